@@ -1,0 +1,62 @@
+"""Exact answers about Markov chains and hidden Markov models, with derivations that check themselves.
+
+>>> import exactmc as mc
+>>> chain = mc.MarkovChain([["0.9", "0.1"], ["1/2", "1/2"]], states=["sunny", "rainy"])
+>>> mc.stationary(chain)["sunny"]
+5/6
+
+Names are loaded on first use, so that the command line can start without SymPy.
+"""
+
+from importlib import import_module
+from typing import Any
+
+from exactmc.errors import ExactMCError as ExactMCError
+from exactmc.errors import FalseStep as FalseStep
+from exactmc.errors import InputError as InputError
+from exactmc.errors import TooLarge as TooLarge
+
+_HOMES = {
+    "Answer": "answer",
+    "Derivation": "answer",
+    "HiddenMarkovModel": "models.hidden",
+    "MarkovChain": "models.chain",
+    "load": "sheets.sheet",
+}
+_PARTS = (
+    "algebra",
+    "answer",
+    "cli",
+    "derivation",
+    "families",
+    "models",
+    "notation",
+    "questions",
+    "render",
+    "shapes",
+    "sheets",
+)
+
+
+def _questions() -> dict[str, Any]:
+    catalogue = import_module("exactmc.questions").catalogue()
+    return {name.replace("-", "_"): question.function for name, question in catalogue.items()}
+
+
+def __dir__() -> list[str]:
+    return sorted([*_HOMES, *_questions(), "ExactMCError", "FalseStep", "InputError", "TooLarge", "families"])
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__all__":
+        return __dir__()
+    if name in _PARTS:
+        return import_module(f"exactmc.{name}")
+    if name in _HOMES:
+        value = getattr(import_module(f"exactmc.{_HOMES[name]}"), name)
+    elif not name.startswith("_") and name in _questions():
+        value = _questions()[name]
+    else:
+        raise AttributeError(f"module 'exactmc' has no attribute {name!r}")
+    globals()[name] = value
+    return value

@@ -1,0 +1,157 @@
+"""What every question returns: a value with its labels, and a derivation that is built when first read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import sympy
+
+from exactmc.algebra.closed_form import ClosedForm
+from exactmc.algebra.region import Inequality
+from exactmc.algebra.scalars import Scalar, parameters
+from exactmc.derivation.blocks import Block, Heading, Paragraph, Prose, Text, prose
+from exactmc.derivation.conditions import Conditions
+from exactmc.derivation.steps import Part, Result, Step, verify
+from exactmc.models.chain import MarkovChain
+from exactmc.notation.entries import read_choice
+from exactmc.render.document import Document, with_letters
+from exactmc.render.latex import to_latex
+from exactmc.render.text import to_text
+from exactmc.shapes.base import Shape
+
+DETAILS = ("answer", "outline", "full")
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """The steps that lead to an answer, and the notes between them. The last step is the answer itself."""
+
+    title: Prose
+    parts: tuple[Part, ...]
+    conditions: Conditions
+    parameters: tuple[str, ...]
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(part for part in self.parts if isinstance(part, Step))
+
+    def verify(self) -> bool:
+        """Check every step again. Returns True, or raises FalseStep naming the first that fails."""
+        verify(self.steps)
+        return True
+
+    def blocks(self, with_working: bool = True) -> Iterator[Block]:
+        for part in self.parts:
+            if with_working or not part.working:
+                yield from part.blocks()
+        yield from self.conditions.blocks()
+
+    def __str__(self) -> str:
+        return to_text(Document(with_letters([Heading(self.title, 2), *self.blocks()], self.parameters))).rstrip("\n")
+
+
+class Asked(NamedTuple):
+    name: str
+    function: Callable[..., Answer]
+    arguments: Mapping[str, Any]
+
+
+@dataclass(eq=False, repr=False)
+class Answer:
+    """A question's answer about a model.
+
+    `subject` completes the sentence "Find ...". `explain` yields the derivation. `must_not_vanish` gives formulas
+    at whose zeros the answer may fail, beyond those that its own closed forms imply.
+    """
+
+    model: MarkovChain
+    shape: Shape
+    subject: Text
+    explain: Callable[[], Iterable[Part]]
+    must_not_vanish: Callable[[], Iterable[Scalar]] = tuple
+    asked: Asked = field(init=False)
+
+    @cached_property
+    def value(self) -> Any:
+        """The value as plain SymPy. Vectors are matrices of one row."""
+        return self.shape.to_python(self.model.in_own_symbols)
+
+    def __getitem__(self, key: Any) -> Any:
+        return self.shape.part(key).to_python(self.model.in_own_symbols)
+
+    __iter__ = None  # labels are not positions, so Python must not iterate by calling [0], [1], ...
+
+    @property
+    def title(self) -> Prose:
+        first, *rest = prose(self.subject)
+        words = str(first).removeprefix("the ")
+        return (words[:1].upper() + words[1:], *rest)
+
+    @cached_property
+    def _conditions(self) -> Conditions:
+        assumptions = self.model.assumptions
+        forms = (
+            [entry for entry in self.shape.entries() if isinstance(entry, ClosedForm)] if assumptions.positive else []
+        )
+        risks = dict.fromkeys([*self.must_not_vanish(), *(risk for form in forms for risk in form.must_not_vanish())])
+        zeros = dict.fromkeys(factor for risk in risks for factor in assumptions.region.possible_zeros(risk))
+        only_in_start = assumptions.positive and not self.model.has_symbolic_steps
+        if only_in_start and not (
+            zeros or parameters(self.shape.entries()) or any(f.sequence.parameters for f in forms)
+        ):
+            return Conditions({}, (), (), ())
+        nonzero = tuple(Inequality(factor, "!=") for factor in zeros)
+        return Conditions(assumptions.definitions, assumptions.stated, assumptions.taken, nonzero)
+
+    @property
+    def conditions(self) -> list[sympy.Basic]:
+        """What the parameters must satisfy for the value to hold. For other values, use `at`."""
+        return [self.model.in_own_symbols(condition) for condition in self._conditions.to_sympy()]
+
+    def _result_blocks(self) -> Iterator[Block]:
+        yield Paragraph(self.shape.caption(), label="Answer.")
+        yield from self.shape.blocks()
+
+    @cached_property
+    def derivation(self) -> Derivation:
+        parts = tuple(self.explain())
+        result = Result(self.shape.claims, self._result_blocks, [part for part in parts if isinstance(part, Step)])
+        return Derivation(self.title, (*parts, result), self._conditions, self.model.parameters)
+
+    def blocks(self, detail: str = "full") -> Iterator[Block]:
+        level = read_choice(detail, DETAILS, "level of detail")
+        if level == "answer":
+            yield from self._result_blocks()
+            yield from self._conditions.blocks()
+        else:
+            yield from self.derivation.blocks(with_working=level == "full")
+
+    def _document(self, detail: str) -> Document:
+        return Document(with_letters([Heading(self.title, 2), *self.blocks(detail)], self.model.parameters))
+
+    def text(self, detail: str = "full") -> str:
+        return to_text(self._document(detail))
+
+    def latex(self, detail: str = "full") -> str:
+        """A document that pdflatex compiles."""
+        return to_latex(self._document(detail))
+
+    def to_json(self) -> dict[str, Any]:
+        conditions = self._conditions.to_json()
+        return {"ask": self.asked.name, **self.shape.to_json(), **({"conditions": conditions} if conditions else {})}
+
+    def at(self, values: Mapping[Any, Any] | None = None, /, **named: Any) -> Answer:
+        """The same question for these parameter values, solved afresh: right even where the formula is 0/0."""
+        return self.asked.function(self.model.at(values, **named), **self.asked.arguments)
+
+    def __str__(self) -> str:
+        return self.text("answer").rstrip("\n")
+
+    __repr__ = __str__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The derivation is a closure, so an answer travels as its question.
+        return partial(self.asked.function, **self.asked.arguments), (self.model,)

@@ -1,0 +1,64 @@
+"""One command for each question, made from its signature."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from exactmc.cli.options import Output, output_options
+from exactmc.errors import InputError, Place, blaming, quoted
+from exactmc.models.chain import MarkovChain
+from exactmc.questions.frame import Question
+from exactmc.sheets.handout import answers_json, solutions
+from exactmc.sheets.model_keys import FileReader, build_model
+from exactmc.sheets.sheet import Problem, Sheet, Task, load_with
+
+
+def model_options() -> list[click.Parameter]:
+    return [
+        click.Argument(["model"]),
+        click.Option(["--states"], help="The states' names, separated by commas."),
+        click.Option(["--initial"], help="The initial state or law."),
+        click.Option(["--assume"], multiple=True, help="An assumption such as '0 < p < 1'; may be repeated."),
+        click.Option(["--at"], multiple=True, metavar="NAME=VALUE", help="A parameter's value; may be repeated."),
+        click.Option(["--orientation"], help="columns, if it is the columns that sum to 1."),
+        click.Option(["--normalise", "--normalize"], is_flag=True, help="Rescale rows that do not sum to 1."),
+    ]
+
+
+def take_model(options: dict[str, Any], reader: FileReader) -> MarkovChain:
+    """Remove the model's options from a command's, and build the model."""
+    given = options.pop("model")
+    keys = {
+        key: value for key in ("states", "initial", "assume", "orientation", "normalise") if (value := options.pop(key))
+    }
+    if settings := options.pop("at"):
+        if bad := [setting for setting in settings if setting.count("=") != 1]:
+            raise InputError(f"--at takes NAME=VALUE, not {quoted(bad[0])}")
+        keys["at"] = dict(setting.replace(" ", "").split("=") for setting in settings)
+    if given.lstrip().startswith("[") or ";" in given:
+        with blaming(Place("the matrix on the command line")):
+            return build_model({"transitions": given, **keys})
+    return load_with(reader, Path(given), keys)
+
+
+def command_for(question: Question) -> click.Command:
+    def ask(**options: Any) -> None:
+        output, reader = Output.take(options), FileReader()
+        model = take_model(options, reader)
+        values = {key: options[argument.name] for key, argument in question.arguments.items()}
+        task = Task("1", question, model, {key: value for key, value in values.items() if value is not None})
+        sheet = Sheet([Problem("", model, [task], {})], {}, reader.paths)
+        output.write(lambda: solutions(sheet, output.detail), lambda: answers_json(sheet), sheet.inputs)
+
+    own = [
+        click.Option([f"--{key}"], is_flag=argument.is_flag, required=argument.required, help=_sentence(argument.help))
+        for key, argument in question.arguments.items()
+    ]
+    return click.Command(
+        question.name, callback=ask, params=[*own, *model_options(), *output_options()], help=question.description
+    )
+
+
+def _sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."

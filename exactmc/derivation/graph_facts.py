@@ -1,0 +1,253 @@
+"""Steps about which transitions are possible. A residual shows that a solution fits; these show it is the only one."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from math import gcd
+
+from exactmc.algebra import graphs
+from exactmc.derivation import layout as lay
+from exactmc.derivation.blocks import Block, Bullets, Text, enumerated, paragraph, prose, say
+from exactmc.derivation.formula import Assignment
+from exactmc.derivation.layout import Layout, Word
+from exactmc.derivation.steps import Step
+
+MOST_CLASSES_SHOWN = 12
+_LONGEST_TOUR = 12
+_MOST_PATHS_SHOWN = 4
+
+
+@dataclass(frozen=True)
+class Graph:
+    names: Sequence[str]
+    successors: Sequence[Collection[int]]
+
+    def word(self, state: int) -> Layout:
+        return Word(self.names[state])
+
+    def set(self, states: Iterable[int]) -> Layout:
+        return lay.Fence(lay.listed(sorted(states), self.word), "{}")
+
+    def target(self, states: Collection[int]) -> Layout:
+        """One state by its name, several as a set."""
+        return self.word(next(iter(states))) if len(states) == 1 else self.set(states)
+
+    def listing(self, states: Iterable[int], conjunction: str = "and") -> Text:
+        ordered = sorted(states)
+        shown = [Word("…") if i is None else self.word(i) for i in lay.abridged(ordered, 12)]
+        return say(
+            "state {}" if len(ordered) == 1 or conjunction == "or" else "states {}", enumerated(shown, conjunction)
+        )
+
+    def path(self, states: Sequence[int]) -> Layout:
+        return lay.listed(states, self.word, lay.ARROW, most=24)
+
+    def is_strongly_connected(self, states: Sequence[int]) -> bool:
+        directions = graphs.induced(self.successors, states), graphs.induced_reverse(self.successors, states)
+        return all(len(graphs.search(edges, states[:1])) == len(states) for edges in directions)
+
+    def reaching(self, targets: Iterable[int], blocked: Collection[int]) -> dict[int, int]:
+        return graphs.search(graphs.reverse(self.successors), targets, blocked)
+
+
+@dataclass(frozen=True)
+class CommunicatingClass:
+    """`tour` passes through all of a small class; `exit` is a step that leaves it, or None if it is closed."""
+
+    states: Sequence[int]
+    tour: Sequence[int]
+    exit: tuple[int, int] | None
+
+
+def class_property(graph: Graph, states: Sequence[int], what: str) -> Layout:
+    """The name under which a step records a fact about a class, for the result to be checked against."""
+    return lay.applied(lay.Function(what), *(graph.names[i] for i in states))
+
+
+@dataclass(frozen=True)
+class Classification(Step):
+    """The communicating classes, and which are closed. `closing` draws a consequence."""
+
+    graph: Graph
+    classes: tuple[CommunicatingClass, ...]
+
+    @staticmethod
+    def of(graph: Graph, classes: Sequence[Sequence[int]], closing: Text = ()) -> Classification:
+        def describe(states: Sequence[int]) -> CommunicatingClass:
+            inside = set(states)
+            tour = graphs.tour(graph.successors, states) if 1 < len(states) <= _LONGEST_TOUR else ()
+            exits = ((i, j) for i in states for j in graph.successors[i] if j not in inside)
+            return CommunicatingClass(states, tour, next(exits, None))
+
+        return Classification(graph, tuple(map(describe, classes)), closing=closing)
+
+    def _holds(self) -> bool:
+        successors = self.graph.successors
+        if sorted(i for found in self.classes for i in found.states) != list(range(len(successors))):
+            return False
+        home = {i: k for k, found in enumerate(self.classes) for i in found.states}
+        leads_to = {}
+        for k, found in enumerate(self.classes):
+            exits = {(i, j) for i in found.states for j in successors[i] if home[j] != k}
+            tour = found.tour
+            if tour and not (graphs.is_walk(successors, tour) and tour[0] == tour[-1] and {*tour} == {*found.states}):
+                return False
+            if not self.graph.is_strongly_connected(found.states) or (
+                found.exit not in exits and (exits or found.exit)
+            ):
+                return False
+            leads_to[k] = {home[j] for _, j in exits}
+        try:
+            TopologicalSorter(leads_to).prepare()
+        except CycleError:
+            return False
+        return True
+
+    def assignments(self) -> Iterator[Assignment]:
+        yield from super().assignments()
+        for found in self.classes:
+            yield class_property(self.graph, found.states, "kind"), "transient" if found.exit else "recurrent"
+
+    def _tour(self, found: CommunicatingClass) -> Text:
+        return say(" ({})", self.graph.path(found.tour)) if found.tour else ()
+
+    def _describe(self, found: CommunicatingClass) -> Text:
+        graph, alone = self.graph, len(found.states) == 1
+        if alone and found.exit is None:
+            return say("{} is never left: it is absorbing, and so recurrent.", graph.set(found.states))
+        opening = () if alone else say(": its states reach each other{}. It", self._tour(found))
+        if found.exit is None:
+            return say("{}{} is finite and closed, so recurrent.", graph.set(found.states), opening)
+        ending = "{}{} can be left for good ({}), so it is transient."
+        return say(ending, graph.set(found.states), opening, graph.path(found.exit))
+
+    def blocks(self) -> Iterator[Block]:
+        closing = say(" {}", self.closing) if self.closing else ()
+        if len(self.graph.names) == 1:
+            yield paragraph("The chain has one state, so it is irreducible.{}", closing)
+        elif len(self.classes) == 1:
+            sentence = "Every state reaches every other{}, so the chain is irreducible.{}"
+            yield paragraph(sentence, self._tour(self.classes[0]), closing)
+        else:
+            yield paragraph("The chain has {} communicating classes.", f"{len(self.classes):,}")
+            shown = lay.abridged(self.classes, MOST_CLASSES_SHOWN, last=2)
+            yield Bullets(tuple(("…",) if found is None else prose(self._describe(found)) for found in shown))
+            yield from self._around()
+
+
+@dataclass(frozen=True)
+class Period(Step):
+    """A class's period: it divides the lengths of `cycles`, and every step moves on to the next of the `phases`."""
+
+    graph: Graph
+    states: Sequence[int]
+    cycles: Sequence[Sequence[int]]
+    phases: Sequence[Sequence[int]]
+
+    @staticmethod
+    def of(graph: Graph, states: Sequence[int], closing: Text = ()) -> Period:
+        cycles, phases = (
+            graphs.witness_cycles(graph.successors, states),
+            graphs.cyclic_classes(graph.successors, states),
+        )
+        return Period(graph, states, cycles, phases, closing=closing)
+
+    def _holds(self) -> bool:
+        inside, period = graphs.induced(self.graph.successors, self.states), len(self.phases)
+        if not period:
+            return not any(inside.values()) and not self.cycles
+        phase = {i: k for k, group in enumerate(self.phases) for i in group}
+        return (
+            self.graph.is_strongly_connected(self.states)
+            and all(
+                graphs.is_walk(inside, cycle) and cycle[0] == cycle[-1] == self.cycles[0][0] for cycle in self.cycles
+            )
+            and gcd(*(len(cycle) - 1 for cycle in self.cycles)) == period
+            and sorted(i for group in self.phases for i in group) == sorted(self.states)
+            and all(phase[j] == (phase[i] + 1) % period for i in inside for j in inside[i])
+        )
+
+    def assignments(self) -> Iterator[Assignment]:
+        yield from super().assignments()
+        yield class_property(self.graph, self.states, "period"), len(self.phases) or None
+
+    def blocks(self) -> Iterator[Block]:
+        graph, period = self.graph, len(self.phases)
+        subject = say("the chain") if len(self.states) == len(graph.names) else say("{}", graph.set(self.states))
+        returns = enumerated(
+            [say("{} step{} ({})", len(c) - 1, "s" * (len(c) > 2), graph.path(c)) for c in self.cycles], "or in"
+        )
+        if not period:
+            reason = say("State {} is never visited again, so it has no period.", graph.word(self.states[0]))
+        elif period == 1:
+            divisor = ", and these lengths have greatest common divisor 1" if len(self.cycles) > 1 else ""
+            sentence = "A return to {} is possible in {}{}, so {} has period 1: it is aperiodic."
+            reason = say(sentence, graph.word(self.cycles[0][0]), returns, divisor, subject)
+        else:
+            reason = say(
+                "Within {}, every step follows the cycle {}, so every return takes a multiple of {} steps. "
+                "A return to {} is possible in {}, so the period is exactly {}.",
+                subject,
+                lay.listed([*self.phases, self.phases[0]], graph.set, lay.ARROW),
+                period,
+                graph.word(self.cycles[0][0]),
+                returns,
+                period,
+            )
+        yield paragraph("{}{}{}", reason, " " * bool(self.closing), self.closing)
+
+
+@dataclass(frozen=True)
+class Reachable(Step):
+    """Each source has a path to a target that keeps out of `blocked`. `closing` goes on after a comma."""
+
+    graph: Graph
+    sources: Collection[int]
+    targets: Collection[int]
+    blocked: Collection[int] = ()
+
+    def _holds(self) -> bool:
+        return self.graph.reaching(self.targets, self.blocked).keys() >= {*self.sources}
+
+    def blocks(self) -> Iterator[Block]:
+        graph, onward = self.graph, self.graph.reaching(self.targets, self.blocked)
+        paths: list[list[int]] = []
+        for source in [i for i in reversed(onward) if i in self.sources][: _LONGEST_TOUR + 1]:
+            if not any(source in path for path in paths):
+                paths.append(graphs.path_back(onward, source))
+        witnesses: Text = ()
+        if len(paths) <= _MOST_PATHS_SHOWN and len(self.sources) <= _LONGEST_TOUR:
+            witnesses = say(" ({})", enumerated([graph.path(path) for path in sorted(paths)]))
+        yield paragraph(
+            "From {}{} there is a path to {}{}{}, {}",
+            "each of " * (len(self.sources) > 1),
+            graph.listing(self.sources),
+            graph.target(self.targets),
+            _avoiding(graph, self.blocked),
+            witnesses,
+            self.closing,
+        )
+
+
+@dataclass(frozen=True)
+class Unreachable(Step):
+    """No source has a path to a target that keeps out of `blocked`. `closing` goes on after a comma."""
+
+    graph: Graph
+    sources: Collection[int]
+    targets: Collection[int]
+    blocked: Collection[int] = ()
+
+    def _holds(self) -> bool:
+        return self.graph.reaching(self.targets, self.blocked).keys().isdisjoint(self.sources)
+
+    def blocks(self) -> Iterator[Block]:
+        graph = self.graph
+        where = graph.listing(self.sources, "or"), graph.target(self.targets), _avoiding(graph, self.blocked)
+        yield paragraph("From {} there is no path to {}{}, {}", *where, self.closing)
+
+
+def _avoiding(graph: Graph, blocked: Collection[int]) -> Text:
+    return say(" that avoids {}", graph.target(blocked)) if blocked else ()

@@ -1,0 +1,203 @@
+"""How a formula looks, in terms that every output format can print."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any, TypeAlias, TypeVar
+
+from exactmc.greek import GREEK
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True, slots=True)
+class Digits:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    """A parameter or index, as one letter or a word."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Letter:
+    """A letter of our own notation, such as h or π, which a sheet may rename."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """The name of a state or output: the user's text, never markup."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Function:
+    """An upright operator name, such as cos or lim."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Sign:
+    symbol: str
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    items: tuple[Layout, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Fraction:
+    above: Layout
+    below: Layout
+
+
+@dataclass(frozen=True, slots=True)
+class Scripts:
+    base: Layout
+    lower: Layout | None = None
+    upper: Layout | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Fence:
+    inner: Layout
+    brackets: str = "()"
+
+
+@dataclass(frozen=True, slots=True)
+class Radical:
+    inner: Layout
+
+
+@dataclass(frozen=True, slots=True)
+class Array:
+    rows: tuple[tuple[Layout, ...], ...]
+    row_labels: tuple[Layout, ...] = ()
+    column_labels: tuple[Layout, ...] = ()
+
+
+Layout: TypeAlias = (
+    Digits | Variable | Letter | Word | Function | Sign | Run | Fraction | Scripts | Fence | Radical | Array
+)
+
+PLUS, MINUS, DOT, COMMA, EQUALS, ROUGHLY = map(Sign, "+−·,=≈")
+ARROW, GIVEN, DOTS, INFINITY, SIGMA = map(Sign, "→|…∞Σ")
+TIMES = Sign("")
+"""Multiplication by writing side by side."""
+RELATIONS = frozenset(map(Sign, "=≈≠<≤>≥→∈∉"))
+OPERATIONS = frozenset(map(Sign, "+−±·×/"))
+CONNECTIVES = frozenset(map(Sign, ("and", "or", "not")))
+LIMIT_SIGNS = frozenset([SIGMA, Sign("Π"), Function("lim"), Function("max"), Function("min")])
+"""These take their scripts underneath and on top."""
+
+
+def items_of(layout: Layout) -> tuple[Layout, ...]:
+    return layout.items if isinstance(layout, Run) else (layout,)
+
+
+def run(*parts: Layout) -> Layout:
+    items = tuple(item for part in parts for item in items_of(part))
+    return items[0] if len(items) == 1 else Run(items)
+
+
+def joined(parts: Iterable[Layout], sign: Sign = COMMA) -> Layout:
+    return run(*[item for part in parts for item in (sign, part)][1:])
+
+
+def abridged(items: Sequence[Item], most: int, last: int = 1) -> list[Item | None]:
+    """All the items if there are at most `most`, else the first and the last few with None for the gap."""
+    if len(items) <= most:
+        return list(items)
+    return [*items[: max(1, most // 2 - last)], None, *items[len(items) - last :]]
+
+
+def listed(items: Sequence[Item], show: Callable[[Item], Layout], sign: Sign = COMMA, most: int = 14) -> Layout:
+    return joined((DOTS if item is None else show(item) for item in abridged(items, most)), sign)
+
+
+def applied(symbol: Layout, *names: str) -> Layout:
+    """h(sunny), or P(sunny, rainy)."""
+    return run(symbol, Fence(joined(map(Word, names)))) if names else symbol
+
+
+def variable(name: str) -> Layout:
+    """A parameter by its name: `lambda_1` and `lambda1` are λ with the subscript 1."""
+    match = re.fullmatch(r"([^_\d]+)(?:_(\w+)|(\d+))", name)
+    if not match:
+        return Variable(GREEK.get(name, name))
+    lower = match[2] or match[3]
+    return Scripts(variable(match[1]), Digits(lower) if lower.isdecimal() else Variable(GREEK.get(lower, lower)))
+
+
+def is_negative(layout: Layout) -> bool:
+    return items_of(layout)[:1] == (MINUS,)
+
+
+def is_sum(layout: Layout) -> bool:
+    return any(item in (PLUS, MINUS, Sign("±")) for item in items_of(layout)[1:])
+
+
+def summed(terms: Iterable[Layout]) -> Layout:
+    items = [item for term in terms for item in (*(() if is_negative(term) else (PLUS,)), *items_of(term))]
+    return run(*items[items[0] == PLUS :]) if items else Digits("0")
+
+
+def negated(layout: Layout) -> Layout:
+    return run(MINUS, Fence(layout) if is_sum(layout) or is_negative(layout) else layout)
+
+
+def multiplied(factors: Sequence[Layout]) -> Layout:
+    if len(factors) < 2:
+        return factors[0] if factors else Digits("1")
+    items: list[Layout] = []
+    for factor in factors:
+        if is_sum(factor) or (items and is_negative(factor)):
+            factor = Fence(factor)
+        if items:
+            items.append(DOT if _needs_dot(items[-1], items_of(factor)[0]) else TIMES)
+        items.extend(items_of(factor))
+    return run(*items)
+
+
+def _needs_dot(left: Layout, right: Layout) -> bool:
+    while isinstance(right, Scripts):
+        right = right.base
+    words = any(isinstance(side, Variable) and len(side.name) > 1 for side in (left, right))
+    return words or isinstance(right, Digits | Fraction) or DOTS in (left, right)
+
+
+def raised(base: Layout, exponent: Layout) -> Layout:
+    if isinstance(base, Scripts) and base.upper is None:
+        return Scripts(base.base, base.lower, exponent)
+    return Scripts(Fence(base) if isinstance(base, Run | Fraction | Scripts | Radical) else base, upper=exponent)
+
+
+def split_before(layout: Layout, signs: frozenset[Sign]) -> list[Layout]:
+    """The formula cut into pieces, each but the first starting with one of the signs."""
+    pieces: list[list[Layout]] = [[]]
+    for item in items_of(layout):
+        if item in signs and pieces[-1] and pieces[-1][-1] not in RELATIONS:
+            pieces.append([])
+        pieces[-1].append(item)
+    return [run(*piece) for piece in pieces]
+
+
+def rewritten(node: Any, change: Callable[[Letter], Layout]) -> Any:
+    """Layouts, or anything made of them by tuples and dataclasses, with each Letter changed."""
+    if isinstance(node, Letter):
+        return change(node)
+    if isinstance(node, tuple):
+        return tuple(rewritten(item, change) for item in node)
+    if is_dataclass(node) and not isinstance(node, type):
+        return replace(node, **{field.name: rewritten(getattr(node, field.name), change) for field in fields(node)})
+    return node

@@ -1,0 +1,256 @@
+"""What every step can do, the general kinds of step, and the check of a whole derivation."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, TypeAlias
+
+from exactmc.algebra.scalars import Scalar
+from exactmc.algebra.sparse import Rows, dot
+from exactmc.derivation import layout as lay
+from exactmc.derivation.blocks import Block, Display, DisplayLine, Paragraph, Text, prose, say
+from exactmc.derivation.formula import Assignment, Formula, Quantity, Relation, equal, linear, same, stated
+from exactmc.derivation.layout import Layout
+from exactmc.errors import FalseStep
+
+MOST_LINES_SHOWN = 30
+MOST_EQUATIONS_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Step(ABC):
+    """A claim that can be checked from its own fields. `working` marks routine algebra, which an outline omits."""
+
+    lead: Text = field(default=(), kw_only=True)
+    closing: Text = field(default=(), kw_only=True)
+    working: bool = field(default=False, kw_only=True)
+
+    @abstractmethod
+    def blocks(self) -> Iterator[Block]: ...
+
+    @abstractmethod
+    def _holds(self) -> bool: ...
+
+    def _formulas(self) -> Iterator[Formula]:
+        return (part for part in self.lead + self.closing if isinstance(part, Formula))
+
+    def assignments(self) -> Iterator[Assignment]:
+        """The values that the step gives to named quantities."""
+        return (assignment for part in self._formulas() for assignment in part.assignments())
+
+    def check(self) -> bool:
+        try:
+            return self._holds() and all(part.evaluate() for part in self._formulas() if isinstance(part, Relation))
+        except (ArithmeticError, LookupError):
+            return False
+
+    def _around(self, *blocks: Block) -> Iterator[Block]:
+        if self.lead:
+            yield Paragraph(prose(self.lead))
+        yield from blocks
+        if self.closing:
+            yield Paragraph(prose(self.closing))
+
+
+@dataclass(frozen=True)
+class Note:
+    """A definition or a convention. It claims nothing about the model, so there is nothing in it to check."""
+
+    text: Text
+    working: bool = False
+
+    def __post_init__(self) -> None:
+        if any(isinstance(part, Relation) for part in self.text):
+            raise TypeError("a relation belongs in a step, where it is checked")
+
+    def blocks(self) -> Iterator[Block]:
+        yield Paragraph(prose(self.text))
+
+
+Part: TypeAlias = Step | Note
+
+
+def note(template: str, *arguments: object) -> Note:
+    return Note(say(template, *arguments))
+
+
+@dataclass(frozen=True)
+class Line:
+    relation: Relation
+    tag: int | None = None
+    reason: str = ""
+
+
+def _display(lines: Sequence[Any], show: Callable[[Any], Line], most: int) -> Display:
+    shown = (None if item is None else show(item) for item in lay.abridged(lines, most, last=2))
+    return Display(
+        tuple(
+            DisplayLine(lay.Sign("⋮")) if line is None else DisplayLine(line.relation.layout(), line.tag, line.reason)
+            for line in shown
+        )
+    )
+
+
+@dataclass(frozen=True)
+class Calculation(Step):
+    """Relations, each of which holds when its quantities are given their values."""
+
+    lines: tuple[Line, ...]
+
+    def _formulas(self) -> Iterator[Formula]:
+        yield from super()._formulas()
+        yield from (line.relation for line in self.lines)
+
+    def _holds(self) -> bool:
+        return any(isinstance(part, Relation) for part in self._formulas())
+
+    def blocks(self) -> Iterator[Block]:
+        return self._around(*([_display(self.lines, lambda line: line, MOST_LINES_SHOWN)] if self.lines else []))
+
+
+def calculation(lead: Text | str, *lines: Line | Relation, closing: Text = (), working: bool = False) -> Calculation:
+    listed = tuple(line if isinstance(line, Line) else Line(line) for line in lines)
+    return Calculation(listed, lead=say(lead) if isinstance(lead, str) else lead, closing=closing, working=working)
+
+
+@dataclass(frozen=True)
+class Equations(Step):
+    """x(i) = constants[i] + Σ rows[i][j]·x(j) for each i in `constants`, however many, with values that satisfy it.
+
+    An x(j) that has a value but no equation is known beforehand if it is in `given`, and is free otherwise.
+    """
+
+    rows: Rows
+    constants: Mapping[int, Scalar]
+    values: Mapping[int, Any]
+    name: Callable[[int], Layout]
+    given: frozenset[int] = frozenset()
+    numbered: bool = False
+
+    def quantity(self, i: int) -> Quantity:
+        return Quantity(self.name(i), self.values[i])
+
+    def reduced(self, i: int) -> tuple[Scalar, dict[int, Scalar]]:
+        """The constant and the coefficients of an equation, once the given values are put in."""
+        row = self.rows[i]
+        known = dot({j: weight for j, weight in row.items() if j in self.given}, self.values)
+        return self.constants[i] + known, {j: row[j] for j in sorted(row) if j not in self.given}
+
+    def _equation(self, i: int) -> Relation:
+        whole = linear(self.constants[i], ((self.rows[i][j], self.quantity(j)) for j in sorted(self.rows[i])))
+        constant, unknown = self.reduced(i)
+        return equal(self.quantity(i), whole, linear(constant, ((c, self.quantity(j)) for j, c in unknown.items())))
+
+    def _holds(self) -> bool:
+        return all(
+            all(j in self.values for j in self.rows[i]) and same(self.values[i], c + dot(self.rows[i], self.values))
+            for i, c in self.constants.items()
+        )
+
+    def assignments(self) -> Iterator[Assignment]:
+        yield from super().assignments()
+        yield from ((self.name(i), value) for i, value in self.values.items())
+
+    def blocks(self) -> Iterator[Block]:
+        def show(item: tuple[int, int]) -> Line:
+            return Line(self._equation(item[1]), item[0] if self.numbered else None)
+
+        return self._around(_display(list(enumerate(self.constants, 1)), show, MOST_EQUATIONS_SHOWN))
+
+
+@dataclass(frozen=True)
+class TopBlocks(Step):
+    """A matrix whose first rows are (left | right), with zeros below `left`."""
+
+    whole: Quantity
+    left: Quantity
+    right: Quantity
+
+    def _holds(self) -> bool:
+        whole, size = self.whole.value, self.left.value.height
+        first, rest = range(size), range(size, whole.width)
+        corners = whole.select(first, first), whole.select(first, rest)
+        return corners == (self.left.value, self.right.value) and not any(whole.select(rest, first).rows)
+
+    def _formulas(self) -> Iterator[Formula]:
+        yield from (*super()._formulas(), self.whole, self.left, self.right)
+
+    def blocks(self) -> Iterator[Block]:
+        sentence = "The top left block of {} is {}, the top right block is {}, and the bottom left block is 0."
+        return self._around(Paragraph(prose(say(sentence, self.whole, self.left, self.right))))
+
+
+@dataclass(frozen=True)
+class Likewise(Step):
+    """Steps that repeat an argument already shown. They are checked like any others, but only `lead` is printed."""
+
+    steps: tuple[Step, ...]
+
+    def _holds(self) -> bool:
+        return all(step.check() for step in self.steps)
+
+    def assignments(self) -> Iterator[Assignment]:
+        yield from super().assignments()
+        yield from (assignment for step in self.steps for assignment in step.assignments())
+
+    def blocks(self) -> Iterator[Block]:
+        return self._around()
+
+
+def first_few(arguments: Iterable[Iterable[Part]], count: int, rest: str) -> Iterator[Part]:
+    """The first few of many similar arguments in full, and the others folded into the sentence `rest`."""
+    remaining = iter(arguments)
+    for argument in islice(remaining, count):
+        yield from argument
+    if folded := tuple(part for argument in remaining for part in argument if isinstance(part, Step)):
+        yield Likewise(folded, lead=say(rest))
+
+
+@dataclass(frozen=True)
+class NoLimit(Step):
+    """Two subsequences have different limits, so the sequence called `name` has none."""
+
+    name: Layout
+    one: Quantity
+    other: Quantity
+
+    def _holds(self) -> bool:
+        return not same(self.one.value, self.other.value)
+
+    def assignments(self) -> Iterator[Assignment]:
+        yield from (*super().assignments(), *self.one.assignments(), *self.other.assignments(), (self.name, None))
+
+    def blocks(self) -> Iterator[Block]:
+        sentence = "Since {} but {}, there is no limit."
+        return self._around(Paragraph(prose(say(sentence, stated(self.one), stated(self.other)))))
+
+
+@dataclass(frozen=True)
+class Result(Step):
+    """The answer as it is shown. Its check needs the earlier steps, which must have arrived at the same values."""
+
+    claims: Callable[[], Iterable[Assignment]]
+    shown: Callable[[], Iterable[Block]]
+    established: Sequence[Step] = ()
+
+    def _holds(self) -> bool:
+        known = {name: value for step in self.established for name, value in step.assignments()}
+        # A sparse matrix names no zero entries, so a zero needs only to go uncontradicted.
+        return all(same(known[name], value) if name in known else value == 0 for name, value in self.claims())
+
+    def blocks(self) -> Iterator[Block]:
+        return self._around(*self.shown())
+
+
+def verify(steps: Iterable[Step]) -> None:
+    """Raise FalseStep unless every step holds and each name keeps one value throughout."""
+    known: dict[Layout, Any] = {}
+    for number, step in enumerate(steps, 1):
+        if not step.check():
+            raise FalseStep(f"step {number} ({type(step).__name__}) does not hold")
+        for name, value in step.assignments():
+            if not same(known.setdefault(name, value), value):
+                raise FalseStep(f"step {number} ({type(step).__name__}) gives a quantity a second value")

@@ -1,0 +1,1 @@
+"""Models: validated once, immutable afterwards."""

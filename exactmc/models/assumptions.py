@@ -1,0 +1,162 @@
+"""What is known about a model's parameters: what the user assumed, and what its entries imply."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import sympy
+
+from exactmc.algebra.convert import plain
+from exactmc.algebra.region import Inequality, Region
+from exactmc.algebra.scalars import (
+    ONE,
+    Rational,
+    RationalFunction,
+    Scalar,
+    coefficients,
+    degree,
+    numerator,
+    parameter,
+    parameters,
+    substitute,
+)
+from exactmc.errors import InputError, blaming, quoted, shortened
+from exactmc.notation.entries import EntryReader
+from exactmc.notation.formulas import Relation, read_relations
+
+# With more open conditions than this, finding those that follow from the others takes longer than it is worth.
+_MOST_CONDITIONS_PRUNED = 40
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One assumed comparison, `left sign right`, and what the user wrote."""
+
+    left: Scalar
+    sign: str
+    right: Scalar
+    source: object = field(default=None, compare=False)
+
+
+def read_statements(assume: object, read: EntryReader) -> list[Statement]:
+    if assume is None:
+        return []
+    if isinstance(assume, Statement):
+        return [assume]
+    if isinstance(assume, list | tuple | set | sympy.And):
+        parts = assume.args if isinstance(assume, sympy.And) else assume
+        return [statement for part in parts for statement in read_statements(part, read)]
+    with blaming(assume):
+        if isinstance(assume, sympy.Rel):
+            relations = [Relation(assume.lhs, assume.rel_op.replace("==", "="), assume.rhs)]
+        elif isinstance(assume, str):
+            relations = list(read_relations(str(assume), read.known))
+        elif assume is sympy.true:
+            return []
+        else:
+            raise InputError(f"an assumption is a comparison such as '0 < p < 1', not {quoted(assume)}")
+        return [Statement(read(left), sign, read(right), assume) for left, sign, right in relations]
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    """`definitions` replace the parameters that an assumed equation fixes; `positive` lists the symbolic entries."""
+
+    definitions: Mapping[str, Scalar] = field(default_factory=dict)
+    stated: tuple[Inequality, ...] = ()
+    positive: tuple[Scalar, ...] = ()
+    symbols: Mapping[str, sympy.Symbol] = field(default_factory=dict, compare=False)
+
+    @staticmethod
+    def from_statements(statements: list[Statement], symbols: Mapping[str, sympy.Symbol]) -> Assumptions:
+        definitions: dict[str, Scalar] = {}
+        for statement in statements:
+            if statement.sign == "=":
+                _define(statement, definitions)
+        assumptions = Assumptions(definitions, symbols=symbols)
+        stated = [
+            Inequality(assumptions.applied(parameter(name)), ">" if symbol.is_positive else ">=")
+            for name, symbol in symbols.items()
+            if symbol.is_nonnegative
+        ]
+        for statement in statements:
+            if statement.sign != "=":
+                with blaming(statement.source):
+                    gap = assumptions.applied(statement.left - statement.right)
+                relation: Any = statement.sign.replace("<", ">")
+                stated.append(Inequality(-gap if "<" in statement.sign else gap, relation))
+                if not _has_points(Region(tuple(stated))):
+                    raise InputError(f"found no values that meet {quoted(statement.source)}", at=statement.source)
+        kept = tuple(dict.fromkeys(fact for fact in stated if isinstance(fact.side, RationalFunction)))
+        return Assumptions(definitions, kept, (), symbols)
+
+    def applied(self, value: Scalar) -> Scalar:
+        try:
+            return substitute(value, self.definitions) if self.definitions else value
+        except ZeroDivisionError:
+            raise InputError(f"{shortened(plain(value))} divides by zero at the assumed values") from None
+
+    def with_positive(self, entries: Mapping[Scalar, object]) -> Assumptions:
+        """Also take these entries as positive. Each comes with what the user wrote, for the message if it cannot be."""
+        positive = tuple(dict.fromkeys([*self.positive, *entries]))
+        extended = Assumptions(self.definitions, self.stated, positive, self.symbols)
+        if not entries or _has_points(extended.region):
+            return extended
+        region = self.region
+        for entry in entries:
+            region = region.where(Inequality(entry, ">"))
+            if not _has_points(region):
+                break
+        raise InputError(
+            f"found no parameter values that make the entry {shortened(plain(entry))} positive, as well as the "
+            "entries before it and within the assumptions",
+            at=entries[entry],
+        )
+
+    def statements(self) -> list[Statement]:
+        equations = [Statement(parameter(name), "=", value) for name, value in self.definitions.items()]
+        return equations + [
+            Statement(side, sign, 0 * ONE, str(Inequality(side, sign).to_sympy())) for side, sign in self.stated
+        ]
+
+    @cached_property
+    def region(self) -> Region:
+        return Region(self.stated + tuple(Inequality(entry, ">") for entry in self.positive))
+
+    @cached_property
+    def taken(self) -> tuple[Inequality, ...]:
+        """What taking the entries as positive adds to the stated assumptions."""
+        facts = [Inequality(entry, ">") for entry in sorted(self.positive, key=degree)]
+        if len(facts) > _MOST_CONDITIONS_PRUNED:
+            return tuple(fact for fact in facts if fact not in self.stated)
+        for fact in reversed(list(facts)):
+            others = [other for other in facts if other is not fact]
+            if Region((*self.stated, *others)).implies(fact):
+                facts = others
+        return tuple(facts)
+
+
+def _has_points(region: Region) -> bool:
+    return next(region.points(), None) is not None
+
+
+def _define(equation: Statement, definitions: dict[str, Scalar]) -> None:
+    """Solve the equation for one parameter: the one that stands alone on a side, or else the last that is linear."""
+    with blaming(equation.source):
+        gap = numerator(Assumptions(definitions).applied(equation.left - equation.right))
+    if isinstance(gap, Rational):
+        if gap:
+            raise InputError(f"{quoted(equation.source)} cannot hold", at=equation.source)
+        return
+    alone = [name for side in (equation.left, equation.right) for name in parameters([side]) if side == parameter(name)]
+    for name in (*alone, *reversed(parameters([gap]))):
+        constant, *rest = coefficients(gap, name)
+        if len(rest) == 1 and (name in alone or isinstance(rest[0], Rational) or isinstance(constant, Rational)):
+            value = -constant / rest[0]
+            definitions.update({other: substitute(known, {name: value}) for other, known in definitions.items()})
+            definitions[name] = value
+            return
+    raise InputError(f"write {quoted(equation.source)} with one parameter alone on the left", at=equation.source)

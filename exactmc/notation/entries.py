@@ -1,0 +1,103 @@
+"""One entry of a model or argument of a question, whatever Python type it came as."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral, Real
+
+import sympy
+
+from exactmc.algebra.convert import from_sympy
+from exactmc.algebra.scalars import Rational, RationalFunction, Scalar
+from exactmc.errors import InputError, blaming, quoted, unknown
+from exactmc.notation.formulas import read_formula
+from exactmc.notation.numerals import read_numeral
+from exactmc.notation.spelling import spelled_by, standard_name
+
+MAX_PARAMETERS = 200
+
+
+class EntryReader:
+    """Reads entries exactly, and remembers which parameters they name.
+
+    Text and floats mean what was typed: 0.1 is a tenth.
+
+    >>> read = EntryReader()
+    >>> read(0.1), read("25%"), read(Fraction(1, 3))
+    (1/10, 1/4, 1/3)
+    """
+
+    def __init__(self, known: Iterable[str] = ()) -> None:
+        self.known = frozenset(known)
+        self.symbols: dict[str, sympy.Symbol] = {}
+        """The caller's own symbol for each parameter met so far."""
+
+    def __call__(self, entry: object) -> Scalar:
+        if type(entry) is Fraction:
+            return Rational(*entry.as_integer_ratio())
+        if isinstance(entry, str):
+            try:
+                number = read_numeral(entry)
+                return self._convert(self.expression(entry)) if number is None else number
+            except InputError:
+                with blaming(entry):
+                    raise
+        if isinstance(entry, Rational | RationalFunction):
+            return entry
+        if isinstance(entry, sympy.Expr) and not entry.is_Matrix:
+            return Rational(entry.p, entry.q) if entry.is_Rational else self._convert(self.expression(entry))
+        if isinstance(entry, Integral) and not isinstance(entry, bool):
+            return Rational(int(entry))
+        if isinstance(entry, Real | Decimal) and (number := read_numeral(str(entry))) is not None:
+            return number
+        raise InputError(f"{quoted(entry)} is not a number or a formula", at=entry)
+
+    def expression(self, entry: str | sympy.Expr) -> sympy.Expr:
+        """The entry with plain symbols of standard names, and without floats."""
+        if isinstance(entry, str):
+            if not entry.strip():
+                raise InputError("an entry is empty", at=entry)
+            entry = read_formula(str(entry), self.known)
+            for symbol in entry.free_symbols:
+                if symbol.name.lower() in ("nan", "na", "null", "none", "true", "false"):
+                    raise InputError(f"{quoted(symbol)} is not a number")
+                self.symbols.setdefault(symbol.name, symbol)
+            return entry
+        replacements = {number: sympy.Rational(str(number)) for number in entry.atoms(sympy.Float)}
+        for symbol in entry.atoms(sympy.Symbol):
+            name = standard_name(symbol.name)
+            if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
+                raise InputError(f"the parameter {quoted(symbol)} needs a name of Latin or Greek letters and digits")
+            self.symbols[name] = symbol
+            replacements[symbol] = sympy.Symbol(name)
+        return entry.xreplace(replacements)
+
+    def _convert(self, expression: sympy.Expr) -> Scalar:
+        if len(self.symbols) > MAX_PARAMETERS:
+            raise InputError(f"a model may have at most {MAX_PARAMETERS} parameters")
+        return from_sympy(expression, self.symbols)
+
+    def without_products(self) -> "EntryReader | None":
+        """A reader that takes `pq` as p·q, if such a word was met as well as its letters."""
+        names = set(self.symbols)
+        products = {word for word in names if spelled_by(word, names - {word})}
+        return EntryReader(self.known | (names - products)) if products else None
+
+
+def read_count(value: object, what: str, least: int = 0) -> int:
+    """A whole number, such as a number of steps."""
+    number = EntryReader()(value)
+    if not isinstance(number, Rational) or number.q != 1 or number < least:
+        raise InputError(f"{what} must be a whole number, {least} or more, not {quoted(value)}", at=value)
+    if number.height_bits() > 64:
+        raise InputError(f"{what} is too large", at=value)
+    return int(number)
+
+
+def read_choice(value: object, choices: Iterable[str], what: str) -> str:
+    spelled = re.sub(r"[\s_]+", "-", str(value).strip().lower())
+    listed = list(choices)
+    if spelled not in listed:
+        raise unknown(what, value, listed)
+    return spelled

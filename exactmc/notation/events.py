@@ -1,0 +1,197 @@
+"""Events about the states X0, X1, ... and outputs Y0, Y1, ..., and what is left of one once a value is known."""
+
+from __future__ import annotations
+
+import operator
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+from exactmc.errors import InputError, TooLarge, blaming, quoted
+from exactmc.labels import Labels
+from exactmc.notation.numerals import read_numeral
+from exactmc.notation.parser import parse
+
+_TESTS: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "≤": operator.le,
+    ">": operator.gt,
+    "≥": operator.ge,
+}
+_SPELLINGS = {"==": "=", "!=": "≠", "<>": "≠", "<=": "≤", ">=": "≥", "\\le": "≤", "\\ge": "≥", "\\ne": "≠"}
+_MIRRORED = {"=": "=", "≠": "≠", "<": ">", ">": "<", "≤": "≥", "≥": "≤"}
+
+
+class Variable(NamedTuple):
+    time: int
+    letter: str
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A variable against another variable, or against a label."""
+
+    left: Variable
+    sign: str
+    right: Variable | str
+
+
+@dataclass(frozen=True)
+class Membership:
+    variable: Variable
+    labels: tuple[str, ...]
+    inside: bool = True
+
+
+@dataclass(frozen=True)
+class Complement:
+    event: Event
+
+
+@dataclass(frozen=True)
+class Junction:
+    """All of the events if `every`, otherwise any of them."""
+
+    events: tuple[Event, ...]
+    every: bool
+
+
+Event: TypeAlias = Comparison | Membership | Complement | Junction | bool
+
+
+def join(events: Iterable[Event], every: bool = True) -> Event:
+    kept: dict[Event, None] = {}
+    for event in events:
+        if event is (not every):
+            return event
+        if event is not every:
+            kept.update(
+                dict.fromkeys(event.events if isinstance(event, Junction) and event.every == every else [event])
+            )
+    return Junction(tuple(kept), every) if len(kept) > 1 else next(iter(kept), every)
+
+
+def clauses(event: Event) -> tuple[Event, ...]:
+    """The events that `and` joins at the top level."""
+    if isinstance(event, Junction) and event.every:
+        return event.events
+    return () if event is True else (event,)
+
+
+def variables(event: Event) -> Iterator[Variable]:
+    match event:
+        case Comparison(left, _, right):
+            yield from (side for side in (left, right) if isinstance(side, Variable))
+        case Membership(variable):
+            yield variable
+        case Complement(inner):
+            yield from variables(inner)
+        case Junction(events):
+            for inner in events:
+                yield from variables(inner)
+
+
+def knowing(event: Event, variable: Variable, label: str) -> Event:
+    """What remains to be settled once the variable has this value."""
+    match event:
+        case Comparison(left, sign, right) if left == variable:
+            if isinstance(right, Variable) and right != variable:
+                return Comparison(right, _MIRRORED[sign], label)
+            return _compare(label, sign, label if isinstance(right, Variable) else right)
+        case Comparison(left, sign, right) if right == variable:
+            return Comparison(left, sign, label)
+        case Membership(own, labels, inside) if own == variable:
+            return (label in labels) == inside
+        case Complement(inner):
+            rest = knowing(inner, variable, label)
+            return not rest if isinstance(rest, bool) else Complement(rest)
+        case Junction(events, every):
+            return join((knowing(inner, variable, label) for inner in events), every)
+    return event
+
+
+def _compare(left: str, sign: str, right: str) -> bool:
+    if sign in _TESTS:
+        return bool(_TESTS[sign](read_numeral(left), read_numeral(right)))
+    return (left == right) == (sign == "=")
+
+
+class _Builder:
+    """One method for each rule of the grammar. Labels are checked against the model's as they are met."""
+
+    def __init__(self, labels: Mapping[str, Labels]) -> None:
+        self.labels = labels
+
+    def event(self, event: Event) -> Event:
+        return event
+
+    def either(self, *events: Event) -> Event:
+        return join(events, every=False)
+
+    def both(self, *events: Event) -> Event:
+        return join(events)
+
+    def complement(self, event: Event) -> Event:
+        return Complement(event)
+
+    def label(self, *words: Any) -> str:
+        return str(words[0][1:-1]) if words[0].type == "QUOTED" else " ".join(words).replace("−", "-")
+
+    def variable(self, text: str) -> Variable | str:
+        # A state may itself be called x1; then that is what the user means.
+        if any(text in labels.names for labels in self.labels.values()) and text[0].islower():
+            return str(text)
+        return self._variable(text)
+
+    def _variable(self, text: str) -> Variable:
+        letter, time = text[0].upper(), re.sub(r"\D", "", unicodedata.normalize("NFKC", text))
+        if letter not in self.labels:
+            raise InputError(f"{quoted(text)} is an output, but the model has no outputs and emissions")
+        if len(time) > 18:
+            raise TooLarge(f"the time in {quoted(text)} is too large")
+        return Variable(int(time), letter)
+
+    def membership(self, text: str, word: Any, *labels: str) -> Event:
+        variable = self._variable(text)
+        return Membership(variable, tuple(self._label_of(variable, label) for label in labels), word.type == "IN")
+
+    def comparison(self, *parts: Any) -> Event:
+        sides, signs = parts[::2], [_SPELLINGS.get(sign.removesuffix("q"), str(sign)) for sign in parts[1::2]]
+        labels = [side for side in sides if isinstance(side, str)]
+        if set(signs) == {"="} and len(labels) == 1:
+            return join(self._pair(side, "=", labels[0]) for side in sides if side is not labels[0])
+        return join(map(self._pair, sides, signs, sides[1:]))
+
+    def _pair(self, left: Variable | str, sign: str, right: Variable | str) -> Event:
+        if isinstance(left, str):
+            if isinstance(right, str):
+                raise InputError(f"{quoted(left)} is no variable; write X2 for the state at time 2, Y2 for its output")
+            return self._pair(right, _MIRRORED[sign], left)
+        if sign not in _TESTS:
+            return Comparison(left, sign, right if isinstance(right, Variable) else self._label_of(left, right))
+        for side in (left, right):
+            for name in self.labels[side.letter].names if isinstance(side, Variable) else [side]:
+                if read_numeral(name) is None:
+                    raise InputError(f"{sign} compares numbers, and {quoted(name)} is not a number")
+        return Comparison(left, sign, right)
+
+    def _label_of(self, variable: Variable, label: str) -> str:
+        labels = self.labels[variable.letter]
+        return labels.names[labels.index(label)]
+
+
+def read_event(text: object, labels: Mapping[str, Labels]) -> Event:
+    """The event that the text, or a list of texts that must all hold, describes. `labels` has those of X and Y.
+
+    >>> read_event("X_2 = b", {"X": Labels("ab")})
+    Comparison(left=Variable(time=2, letter='X'), sign='=', right='b')
+    """
+    if isinstance(text, list | tuple):
+        return join(read_event(part, labels) for part in text)
+    if not isinstance(text, str):
+        raise InputError(f"an event is text such as 'X2 = rainy', not {quoted(text)}", at=text)
+    with blaming(text):
+        event: Event = parse(str(text), "event", _Builder(labels), text)
+        return event

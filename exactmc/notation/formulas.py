@@ -1,0 +1,189 @@
+"""Typed formulas and relations, as SymPy expressions. What could be read in two ways is refused."""
+
+import re
+from collections.abc import Callable, Collection
+from functools import lru_cache
+from math import prod
+from typing import Any, NamedTuple
+
+import sympy
+
+from exactmc.algebra.convert import to_sympy
+from exactmc.algebra.scalars import MAX_BITS, MAX_DEGREE
+from exactmc.errors import InputError, TooLarge, quoted
+from exactmc.notation.numerals import read_decimal
+from exactmc.notation.parser import parse
+from exactmc.notation.spelling import INFINITY_WORDS, plain_spelling
+
+MAX_FUNCTION_ARGUMENT_BITS = 2000
+MAX_FACTORIAL = 10_000
+
+_COUNTING: dict[str, Callable[..., Any]] = {
+    "binomial": sympy.binomial,
+    "factorial": sympy.factorial,
+    "harmonic": sympy.harmonic,
+}
+_FUNCTIONS: dict[str, Callable[..., Any]] = _COUNTING | {
+    "sqrt": lambda x: sympy.sqrt(x),
+    "exp": sympy.exp,
+    "log": sympy.log,
+    "ln": sympy.log,
+    "sin": sympy.sin,
+    "cos": sympy.cos,
+    "tan": sympy.tan,
+    "asin": sympy.asin,
+    "arcsin": sympy.asin,
+    "acos": sympy.acos,
+    "arccos": sympy.acos,
+    "atan": sympy.atan,
+    "arctan": sympy.atan,
+    "atan2": sympy.atan2,
+    "abs": sympy.Abs,
+    "floor": sympy.floor,
+    "ceil": sympy.ceiling,
+    "ceiling": sympy.ceiling,
+    "min": sympy.Min,
+    "max": sympy.Max,
+    "kroneckerdelta": sympy.KroneckerDelta,
+}
+
+
+class Relation(NamedTuple):
+    left: sympy.Expr
+    sign: str
+    right: sympy.Expr
+
+
+class _Run(NamedTuple):
+    """Factors written side by side. A division must know whether its divisor has more than one."""
+
+    factors: tuple[sympy.Expr, ...]
+
+
+def _value(node: Any) -> sympy.Expr:
+    return sympy.Mul(*node.factors) if isinstance(node, _Run) else node
+
+
+def _bits(expression: sympy.Expr) -> int:
+    return sum(max(abs(number.p), number.q).bit_length() for number in expression.atoms(sympy.Rational))
+
+
+class _Builder:
+    """One method for each rule of the grammar."""
+
+    def __init__(self, typed: str) -> None:
+        self.typed = quoted(typed)
+
+    def formula(self, node: Any) -> sympy.Expr:
+        value = _value(node)
+        if value.has(sympy.zoo, sympy.nan):
+            raise InputError(f"{self.typed} has no value")
+        return value
+
+    group = formula
+
+    def relations(self, *chains: list[Relation]) -> tuple[Relation, ...]:
+        return tuple(relation for chain in chains for relation in chain)
+
+    def relation(self, *parts: Any) -> list[Relation]:
+        sides = [self.formula(side) for side in parts[::2]]
+        return list(map(Relation, sides, map(str, parts[1::2]), sides[1:]))
+
+    def sum(self, first: Any, *rest: Any) -> sympy.Expr:
+        signed = (_value(term) if sign == "+" else -_value(term) for sign, term in zip(rest[::2], rest[1::2]))
+        return sympy.Add(_value(first), *signed)
+
+    def term(self, first: Any, *rest: Any) -> sympy.Expr:
+        factors = [_value(first)]
+        for sign, node in zip(rest[::2], rest[1::2]):
+            if sign == "/" and len(node.factors) > 1:
+                raise InputError(f"{self.typed} is ambiguous: use brackets or * to show where the denominator ends")
+            factors.append(_value(node) if sign == "*" else self._reciprocal(_value(node)))
+        return self._product(factors)
+
+    def _product(self, factors: Collection[sympy.Expr]) -> sympy.Expr:
+        if sum(map(_bits, factors)) > MAX_BITS // 10:
+            raise TooLarge(f"{self.typed} is too large to work out")
+        return sympy.Mul(*factors)
+
+    def _reciprocal(self, value: sympy.Expr) -> sympy.Expr:
+        if value == 0:
+            raise InputError(f"{self.typed} divides by zero")
+        return 1 / value
+
+    def run(self, *factors: sympy.Expr) -> _Run:
+        self._product(factors)
+        return _Run(factors)
+
+    def negative(self, _: str, node: Any) -> Any:
+        return _Run((-node.factors[0], *node.factors[1:])) if isinstance(node, _Run) else -node
+
+    def positive(self, _: str, node: _Run) -> _Run:
+        return node
+
+    def number(self, text: str) -> sympy.Expr:
+        return to_sympy(read_decimal(str(text)))
+
+    def percentage(self, text: str) -> sympy.Expr:
+        return self.number(text) / 100
+
+    def name(self, text: str) -> sympy.Expr:
+        if text.lower() in INFINITY_WORDS:
+            return sympy.oo
+        return sympy.pi if text == "pi" else sympy.Symbol(str(text))
+
+    def fraction(self, above: Any, below: Any) -> sympy.Expr:
+        return self._product([_value(above), self._reciprocal(_value(below))])
+
+    def raised(self, base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
+        size = max((abs(number.p) // number.q + 1 for number in exponent.atoms(sympy.Rational)), default=1)
+        degree = size * prod(int(abs(power.exp)) for power in base.atoms(sympy.Pow) if power.exp.is_Integer)
+        too_long = size * _bits(base) > MAX_BITS // 10 or (not base.is_Rational and degree > MAX_DEGREE)
+        if too_long or (not exponent.is_Integer and _bits(base) + _bits(exponent) > MAX_FUNCTION_ARGUMENT_BITS):
+            raise TooLarge(f"a power in {self.typed} is too large to work out")
+        return base**exponent
+
+    def factorial(self, value: sympy.Expr) -> sympy.Expr:
+        return self.call("@factorial", value)
+
+    def call(self, marked: str, *nodes: Any) -> sympy.Expr:
+        name, arguments = marked[1:], [_value(node) for node in nodes]
+        counted = name in _COUNTING and any(abs(x) > MAX_FACTORIAL for a in arguments for x in a.atoms(sympy.Rational))
+        if counted or sum(map(_bits, arguments)) > MAX_FUNCTION_ARGUMENT_BITS:
+            raise TooLarge(f"an argument of {name} in {self.typed} is too large")
+        try:
+            return _FUNCTIONS[name](*arguments)
+        except (TypeError, ValueError):
+            raise InputError(f"cannot read {self.typed}: {name} does not take these arguments") from None
+
+
+def _prepared(text: str, names: Collection[str]) -> str:
+    # A space after a plain fraction or a bracket ends the denominator: 1/2 p is half of p.
+    spaced = re.sub(
+        r"(/\s*[\d.]+|\))[ \t]+(?!and\b)(?=[^\W\d_]|[(√]|\\(?!cdot|times|div|right|[lgn]eq?\b))", r"\1*", text
+    )
+    plain = plain_spelling(spaced, names)
+    if re.search(r"(?<![\w.^])[\d.]+\s+\.?\d|(?<![\w.^])\d+\s*\\frac\s*\{\s*\d+\s*\}\s*\{\s*\d+\s*\}", plain):
+        raise InputError(f"{quoted(text)} is ambiguous: put + or * between two numbers")
+    if re.search(r"[\d)}]\s*\^-?\d+n\b", plain):
+        raise InputError(f"{quoted(text)} is ambiguous: put the exponent in brackets")
+    return plain
+
+
+@lru_cache(maxsize=4096)
+def read_formula(text: str, names: frozenset[str] = frozenset()) -> sympy.Expr:
+    """The formula that the text spells. A word such as `pq` is a product if it is not among `names` but they spell it.
+
+    >>> read_formula(r"\\frac{\\lambda}{λ + mu}")
+    lambda/(lambda + mu)
+    >>> read_formula("0.1 + 2p²")
+    2*p**2 + 1/10
+    """
+    return parse(_prepared(text, names), "formula", _Builder(text), text)
+
+
+@lru_cache(maxsize=256)
+def read_relations(text: str, names: frozenset[str] = frozenset()) -> tuple[Relation, ...]:
+    """The comparisons in text such as `0 < p < 1, q = 1 - p`."""
+    relations: tuple[Relation, ...] = parse(_prepared(text, names), "relations", _Builder(text), text)
+    return relations

@@ -1,0 +1,36 @@
+"""Plain numerals, which need no grammar: 3, -0.25, 0,25, 1e-3, 25%, 5/6."""
+
+import re
+from functools import lru_cache
+
+from exactmc.algebra.digits import from_digits
+from exactmc.algebra.scalars import Rational
+from exactmc.errors import InputError, TooLarge, quoted
+
+MAX_DECIMAL_EXPONENT = 100_000
+
+_DECIMAL = r"(?:[0-9]+(?:[.,][0-9]+|\.)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_NUMERAL = re.compile(rf"([-+−]?)\s*({_DECIMAL})\s*(?:(%)|/\s*({_DECIMAL}))?")
+
+
+def read_decimal(text: str) -> Rational:
+    mantissa, _, exponent = text.lower().partition("e")
+    whole, _, fraction = mantissa.replace(",", ".").partition(".")
+    if len(exponent) > 8 or abs(int(exponent or 0)) > MAX_DECIMAL_EXPONENT:
+        raise TooLarge(f"the exponent in {quoted(text)} is beyond {MAX_DECIMAL_EXPONENT:,}")
+    return from_digits(whole + fraction, int(exponent or 0) - len(fraction))
+
+
+@lru_cache(maxsize=65536)
+def read_numeral(text: str) -> Rational | None:
+    """The number, or None if the text is more than a numeral."""
+    match = _NUMERAL.fullmatch(text.strip())
+    if not match:
+        return None
+    sign, above, percent, below = match.groups()
+    if any(re.fullmatch(r"[1-9]\d{0,2},\d{3}", part or "") for part in (above, below)):
+        raise InputError(f"{quoted(text)} is ambiguous: write a decimal point, or leave the comma out")
+    divisor = read_decimal(below or ("100" if percent else "1"))
+    if not divisor:
+        raise InputError(f"{quoted(text)} divides by zero")
+    return read_decimal(above) / (-divisor if sign in ("-", "−") else divisor)

@@ -1,0 +1,45 @@
+"""The grammar's parser, built on first use because most sheets hold only plain numbers."""
+
+from functools import cache
+from importlib.resources import files
+from itertools import accumulate
+from typing import Any
+
+from exactmc.errors import InputError, TooLarge, quoted
+
+MAX_NESTING = 40
+MAX_LENGTH = 1_000_000
+
+
+@cache
+def _parser(start: str) -> Any:
+    from lark import Lark
+
+    grammar = files(__package__).joinpath("grammar.lark").read_text("utf-8")
+    return Lark(grammar, start=start, parser="lalr")
+
+
+def parse(text: str, start: str, builder: object, typed: str) -> Any:
+    """Parse the text, and build its value by calling the builder's method for each rule. `typed` is for messages."""
+    from lark import Tree, UnexpectedInput
+
+    if len(text) > MAX_LENGTH:
+        raise TooLarge(f"a formula or event may have at most {MAX_LENGTH:,} characters")
+    too_deep = TooLarge(f"{quoted(typed)} is nested more than {MAX_NESTING} deep")
+    if max(accumulate((c in "([{") - (c in ")]}") for c in text), default=0) > MAX_NESTING:
+        raise too_deep
+    try:
+        tree = _parser(start).parse(text)
+    except UnexpectedInput as error:
+        ended = getattr(getattr(error, "token", None), "type", "") == "$END"
+        problem = "it ends too soon" if ended else f"did not expect {quoted(text[error.pos_in_stream :].lstrip('@'))}"
+        raise InputError(f"cannot read {quoted(typed)}: {problem}") from None
+
+    def build(node: Any, depth: int) -> Any:
+        if not isinstance(node, Tree):
+            return node
+        if depth > 5 * MAX_NESTING:
+            raise too_deep
+        return getattr(builder, node.data)(*[build(child, depth + 1) for child in node.children])
+
+    return build(tree, 0)

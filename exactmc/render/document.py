@@ -1,0 +1,50 @@
+"""A page ready to print, and the choice of letters on it."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from exactmc.derivation import layout as lay
+from exactmc.derivation.blocks import Block, Prose
+from exactmc.derivation.layout import Layout, Letter, Scripts, Variable
+
+_SPARE_LETTERS = ("νρσφψωξηζκ", "uvwyzsglbe", "UVWMGHKLZ")
+
+
+@dataclass(frozen=True)
+class Document:
+    blocks: tuple[Block, ...]
+    title: Prose = ()
+
+
+def with_letters(
+    blocks: Iterable[Block], parameters: Iterable[str], chosen: Mapping[str, str] | None = None
+) -> tuple[Block, ...]:
+    """The blocks with our letters renamed as `chosen`, and moved aside where a parameter or a choice has taken one."""
+    listed, renamed = tuple(blocks), dict(chosen or {})
+    bases = (layout.base if isinstance(layout, Scripts) else layout for layout in map(lay.variable, parameters))
+    taken = {base.name for base in bases if isinstance(base, Variable)} | set(renamed.values())
+    if not taken:
+        return listed
+    used: dict[str, None] = {}
+
+    def record(letter: Letter) -> Layout:
+        used[letter.name] = None
+        return letter
+
+    lay.rewritten(listed, record)
+    for name in used:
+        if name in taken and name not in renamed:
+            kind = 0 if not name.isascii() else 2 if name.isupper() else 1
+            spare = (letter for letter in _SPARE_LETTERS[kind] + "".join(_SPARE_LETTERS) if letter not in used)
+            renamed[name] = next((letter for letter in spare if letter not in taken), name)
+            taken.add(renamed[name])
+    result: tuple[Block, ...] = lay.rewritten(listed, lambda letter: Letter(renamed.get(letter.name, letter.name)))
+    return result
+
+
+def printable(text: str) -> str:
+    """The text on one line, without control characters that a terminal or a typesetter would obey."""
+    if text.isprintable():
+        return text
+    return "".join(" " if c.isspace() else "\ufffd" if unicodedata.category(c)[0] == "C" else c for c in text)

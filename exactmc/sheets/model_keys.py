@@ -1,0 +1,126 @@
+"""A model from the keys of a sheet, or from the file that they name."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from exactmc import families
+from exactmc.errors import InputError, Place, TooLarge, blaming, unknown
+from exactmc.models.chain import MarkovChain
+from exactmc.models.hidden import HiddenMarkovModel
+from exactmc.questions.frame import Argument, arguments_of
+from exactmc.sheets.files import display_name, read_bytes
+from exactmc.sheets.placed import PlacedMapping, keyed, read_flag, read_words, standard_key
+from exactmc.sheets.yaml_reader import read_yaml
+
+_DEFINING_KEYS = ("transitions", "family")
+MODEL_KEYS = (
+    *_DEFINING_KEYS,
+    "states",
+    "outputs",
+    "emissions",
+    "with",
+    "model",
+    "initial",
+    "assume",
+    "at",
+    "orientation",
+    "normalise",
+)
+MAX_INCLUDE_DEPTH = 10
+
+
+@dataclass
+class FileReader:
+    """Reads files, and remembers them so that no output overwrites one."""
+
+    paths: list[Path] = field(default_factory=list)
+
+    def read(self, path: Path, named_at: object = None) -> Any:
+        self.paths.append(path)
+        name = display_name(path)
+        content = read_yaml(read_bytes(path, named_at), name)
+        if content is None:
+            raise InputError("the file is empty", at=Place(name))
+        if isinstance(content, Mapping):
+            return content
+        keys = PlacedMapping(transitions=content)
+        keys.place = content.place
+        return keys
+
+    def with_included(self, keys: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+        """The model keys, with those of the file under `model:` where they are not given."""
+        found = {key: value for key, value in keys.items() if key in MODEL_KEYS}
+        for _ in range(MAX_INCLUDE_DEPTH + 1):
+            if "model" not in found:
+                return found
+            named = found.pop("model")
+            if clash := next((key for key in _DEFINING_KEYS if key in found), None):
+                raise InputError(f"give either model or {clash}, not both", at=named)
+            path = folder / read_words(named, "model")
+            content, folder = self.read(path, named), path.parent
+            inner = keyed({k: v for k, v in content.items() if standard_key(k) not in PAGE_KEYS}, MODEL_KEYS, "a model")
+            if "assume" in inner and "assume" in found:
+                found["assume"] = [inner["assume"], found["assume"]]
+            found = inner | found
+        raise TooLarge(f"model files name each other more than {MAX_INCLUDE_DEPTH} deep, or in a circle", at=named)
+
+
+PAGE_KEYS = ("id", "title", "text", "questions")
+"""What a problem has besides its model."""
+
+
+def call_with(
+    function: Callable[..., Any], arguments: Mapping[str, Argument], given: Mapping[str, Any], what: str, *first: Any
+) -> Any:
+    """Call a question or a family with values from a sheet."""
+    if missing := [key for key, argument in arguments.items() if argument.required and key not in given]:
+        raise InputError(f"{what} needs {missing[0]}: {arguments[missing[0]].help}")
+    named = {
+        arguments[key].name: read_flag(value, key) if arguments[key].is_flag else value for key, value in given.items()
+    }
+    return function(*first, **named)
+
+
+def build_model(keys: Mapping[str, Any]) -> MarkovChain:
+    """The model that these standard keys describe."""
+    defining = [key for key in _DEFINING_KEYS if key in keys]
+    if len(defining) != 1:
+        have = f"both {defining[0]} and {defining[1]} are given" if defining else "there is no model"
+        raise InputError(f"{have}; give one of {', '.join(_DEFINING_KEYS)} or model")
+    model = _from_family(keys) if "family" in keys else _from_matrices(keys)
+    if "at" not in keys:
+        return model
+    if not isinstance(keys["at"], Mapping):
+        raise InputError("at must map parameters to values, such as {p: 1/2}", at=keys["at"])
+    with blaming(keys["at"]):
+        return model.at(keys["at"])
+
+
+def _only(keys: Mapping[str, Any], allowed: tuple[str, ...], defining: str) -> dict[str, Any]:
+    if stray := [key for key in keys if key not in (*allowed, "initial", "assume", "at", defining)]:
+        raise InputError(f"{stray[0]} does not go with {defining}", at=keys[stray[0]])
+    return {key: value for key, value in keys.items() if key != "at"}
+
+
+def _from_matrices(keys: Mapping[str, Any]) -> MarkovChain:
+    given = _only(keys, ("states", "outputs", "emissions", "orientation", "normalise"), "transitions")
+    given["normalise"] = read_flag(given.get("normalise", False), "normalise")
+    if "outputs" in given and "emissions" not in given:
+        raise InputError("outputs are named, but there are no emissions", at=given["outputs"])
+    return (HiddenMarkovModel if "emissions" in given else MarkovChain)(**given)
+
+
+def _from_family(keys: Mapping[str, Any]) -> MarkovChain:
+    given, name = _only(keys, ("with",), "family"), keys["family"]
+    if standard_key(name) not in families.catalogue():
+        raise unknown("family", name, families.catalogue())
+    builder = families.catalogue()[standard_key(name)]
+    arguments = arguments_of(builder)
+    values = keyed(given.get("with", {}), arguments, "with") | {
+        key: given[key] for key in ("initial", "assume") if key in given
+    }
+    with blaming(name):
+        model: MarkovChain = call_with(builder, arguments, values, f"the family {name}")
+        return model
