@@ -74,6 +74,46 @@ class Table:
     rows: tuple[tuple[Prose, ...], ...]
 
 
+@dataclass(frozen=True)
+class Edge:
+    source: int
+    target: int
+    label: Layout | None = None
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class MarkedClass:
+    states: tuple[int, ...]
+    closed: bool
+
+
+@dataclass(frozen=True)
+class StateDiagram:
+    """States and the steps between them. `classes` is empty where there is only one, and nothing to mark."""
+
+    names: tuple[str, ...]
+    edges: tuple[Edge, ...]
+    classes: tuple[MarkedClass, ...] = ()
+    directed: bool = True
+
+
+@dataclass(frozen=True)
+class TrellisColumn:
+    """One time: its headings from top to bottom, a value or None for each state, and edges from the time before."""
+
+    headings: tuple[Layout, ...]
+    cells: tuple[Layout | None, ...]
+    arriving: tuple[Edge, ...] = ()
+
+
+@dataclass(frozen=True)
+class Trellis:
+    names: tuple[str, ...]
+    columns: tuple[TrellisColumn, ...]
+
+
+Figure: TypeAlias = StateDiagram | Trellis
 Block: TypeAlias = Heading | Paragraph | Bullets | Display | Table
 
 

@@ -1,0 +1,1 @@
+"""exactmc beside its exact peers, on the same inputs in one run: python -m benchmarks --help."""

@@ -1,0 +1,77 @@
+"""Timing one solver on one job, in a process of its own."""
+
+import multiprocessing
+import resource
+import sys
+from importlib import import_module
+from multiprocessing.connection import Connection
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import sympy
+from sympy.core.cache import clear_cache
+
+from benchmarks.workloads import Job
+
+PRIME = 2**61 - 1
+_SECONDS_OF_REPEATS = 2
+_MOST_REPEATS = 200
+
+
+class Measurement(NamedTuple):
+    """The best time, the peak memory, and the values modulo a prime; or why there are none."""
+
+    seconds: float = 0
+    megabytes: float = 0
+    residues: tuple[int, ...] = ()
+    failure: str = ""
+
+
+def _residue(value: Any, job: Job) -> int:
+    if isinstance(value, str) or not hasattr(value, "denominator"):
+        point = {symbol: sympy.Rational(1, 17 + 2 * k) for k, symbol in enumerate(job.symbols)}
+        value = sympy.Rational(value) if isinstance(value, str) else sympy.simplify(value.subs(point).subs("n", 9))
+    return int(value.numerator) * pow(int(value.denominator), -1, PRIME) % PRIME
+
+
+def _work(solver: str, job: Job, pipe: Connection) -> None:
+    sys.set_int_max_str_digits(0)
+    module, _, setting = solver.partition(":")
+    try:
+        prepare = getattr(import_module(f"benchmarks.solvers.{module}"), job.kind)
+        solve, read = prepare(job, setting) if setting else prepare(job)
+    except (ModuleNotFoundError, FileNotFoundError):
+        pipe.send(Measurement(failure="missing"))
+        return
+    pipe.send(None)
+    times: list[float] = []
+    while sum(times) < _SECONDS_OF_REPEATS and len(times) < _MOST_REPEATS:
+        clear_cache()
+        result, started = None, perf_counter()
+        result = solve()
+        times.append(getattr(result, "own_seconds", perf_counter() - started))
+        if len(times) == 1:
+            pipe.send(None)
+    peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    pipe.send(Measurement(min(times), peak / 1024, tuple(_residue(value, job) for value in read(result))))
+
+
+def measure(solver: str, job: Job, limit: float) -> Measurement:
+    """`solver` is a module in `solvers`, perhaps followed by a colon and a setting. `limit` is for one solve."""
+    context = multiprocessing.get_context("spawn")
+    receiver, sender = context.Pipe(duplex=False)
+    process = context.Process(target=_work, args=(solver, job, sender))
+    process.start()
+    sender.close()
+    try:
+        for wait in (None, limit, None):
+            if not receiver.poll(wait):
+                return Measurement(seconds=limit, failure="timed out")
+            if (message := receiver.recv()) is not None:
+                break
+        return message
+    except EOFError:
+        return Measurement(failure="crashed")
+    finally:
+        process.kill()
+        process.join()
