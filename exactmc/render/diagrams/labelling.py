@@ -10,10 +10,10 @@ from exactmc.render.diagrams.scene import HEAD_WIDTH, Label
 
 LABEL_SIZE = 0.9
 _CELL = 0.125
-_GAP = 0.22
+_GAP = 0.19
 # A label this near to another edge might be taken for that edge's.
 _AMBIGUOUS = (0.7, 0.35)
-_STATIONS = (0.5, 0.43, 0.57, 0.36, 0.64, 0.29, 0.71, 0.22, 0.78, 0.15)
+_STATIONS = tuple(0.5 + side * 0.04 * k for k in range(10) for side in (-1, 1))[1:]
 
 
 class _Ink:
@@ -91,6 +91,6 @@ def edge_labels(
         spot = next((box for box in options[k] if not solid.touches(box)), None)
         if spot is None:
             return None
-        solid.fill(spot.grown(0.25))
+        solid.fill(spot.grown(0.4))
         centres[k] = spot.centre
     return [Label(centres[k], (text,), LABEL_SIZE) if text else None for k, text in enumerate(texts)]

@@ -26,7 +26,7 @@ from exactmc.render.diagrams.scene import (
 )
 
 _WIDEST_FORMULA = 16
-_STRETCHES = (1, 1.2, 1.45, 1.75, 2.1)
+_STRETCHES = (1, 1.2, 1.45, 1.75, 2.1, 2.5, 3)
 # Past this many ems, a stretched figure would have to be shrunk on the page until its labels were unreadable.
 _LARGEST_STRETCHED = 60
 _PATCH_MARGIN = 0.5
@@ -35,6 +35,11 @@ _PATCH_MARGIN = 0.5
 @lru_cache(maxsize=32)
 def place(figure: Figure) -> Scene:
     return _place_trellis(figure) if isinstance(figure, Trellis) else _place_states(figure)
+
+
+def shows_labels(figure: Figure) -> bool:
+    """False where the edges have no labels, or are too dense for them."""
+    return any(arrow.label for arrow in place(figure).arrows)
 
 
 def _one_line(formula: Layout) -> Layout:

@@ -35,7 +35,7 @@ def _step(shapes: Sequence[Pill], i: int, j: int, pairs: set[tuple[int, int]]) -
             ),
             default=pi,
         )
-        least = tan(min(0.4, max(0.15, room / 4)))
+        least = tan(min(0.4, max(0.13, room / 4.5)))
         slopes = [least, *(slope for slope in _DETOURS if slope > least)]
     else:
         slopes = [0, *(side * slope for slope in _DETOURS for side in (1, -1))]

@@ -1,0 +1,160 @@
+"""The commands that draw a model."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from exactmc.cli.options import compiled, model_options
+from exactmc.errors import InputError, TooLarge, unknown
+
+if TYPE_CHECKING:
+    from exactmc.questions.frame import Question
+
+_DIAGRAM_ENDINGS = {".svg": "svg", ".tikz": "tikz", ".dot": "dot", ".gv": "dot", ".tex": "latex", ".pdf": "pdf"}
+_PLOT_ENDINGS = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
+_MOST_DOT_EDGES = 20_000
+_PAGE_EMS = 44
+_ASKED = "exactmc.plot.question"
+
+
+def _format_of(path: Path, endings: Mapping[str, str]) -> str:
+    if path.suffix.lower() not in endings:
+        raise InputError(f"cannot tell the format of {path}; end it in {', '.join(endings)}")
+    return endings[path.suffix.lower()]
+
+
+def _on_its_own_page(picture: str) -> str:
+    """A document whose one page is the size of the picture."""
+    from exactmc.render.latex import preamble
+
+    return "\n".join(
+        [
+            r"\documentclass[11pt]{article}",
+            preamble(picture),
+            r"\begin{document}",
+            rf"\setbox0=\hbox{{{picture}}}",
+            r"\hoffset=-1in \voffset=-1in",
+            r"\ifdefined\pdfpagewidth \pdfpagewidth=\wd0 \pdfpageheight=\ht0",
+            r"\else \pagewidth=\wd0 \pageheight=\ht0 \fi",
+            r"\shipout\box0",
+            r"\end{document}",
+        ]
+    )
+
+
+@click.command(params=model_options())
+@click.option(
+    "--format",
+    "-f",
+    "chosen",
+    type=click.Choice(list(dict.fromkeys(_DIAGRAM_ENDINGS.values())), case_sensitive=False),
+    help="The output format; by default svg, or as FILE ends. tikz is a bare picture, latex a whole document.",
+)
+@click.option("--output", "-o", type=click.Path(path_type=Path), metavar="FILE", help="Write to this file.")
+def diagram(chosen: str | None, output: Path | None, **options: Any) -> None:
+    """Draw a model's state diagram."""
+    from exactmc.cli.asking import take_model
+    from exactmc.models.pictures import MOST_STATES_DRAWN, state_diagram
+    from exactmc.render import diagrams
+    from exactmc.sheets.files import write_bytes
+    from exactmc.sheets.model_keys import FileReader
+
+    path = None if str(output) == "-" else output
+    chosen = chosen or (_format_of(path, _DIAGRAM_ENDINGS) if path else "svg")
+    if chosen == "pdf" and path is None and sys.stdout.isatty():
+        raise InputError("a PDF cannot be shown in a terminal; give -o FILE.pdf")
+    reader = FileReader()
+    model = take_model(options, reader)
+    if (edges := sum(map(len, model.rows))) > _MOST_DOT_EDGES:
+        raise TooLarge(f"a diagram holds at most {_MOST_DOT_EDGES:,} transitions, even as dot, not {edges:,}")
+    placed = len(model) <= MOST_STATES_DRAWN
+    if not placed and chosen != "dot":
+        raise TooLarge(
+            f"a diagram holds at most {MOST_STATES_DRAWN} states, not {len(model)}; "
+            "--format dot gives a larger one for Graphviz to place"
+        )
+    figure = state_diagram(model)
+    if chosen == "svg":
+        text = diagrams.to_svg(figure)
+    elif chosen == "dot":
+        text = diagrams.to_dot(figure) if placed else diagrams.to_unplaced_dot(figure)
+    else:
+        text = diagrams.to_tikz(figure, _PAGE_EMS, _PAGE_EMS)
+        text = text if chosen == "tikz" else _on_its_own_page(text)
+    content = compiled(text, path) if chosen == "pdf" else f"{text}\n".encode(errors="replace")
+    if path is None:
+        click.echo(content, nl=False)
+    else:
+        write_bytes(path, content, reader.paths)
+    if placed and not diagrams.shows_labels(figure):
+        click.echo("exactmc: the probabilities are left out, as there is no clean place for all of them", err=True)
+
+
+def _question_named(name: str) -> Question:
+    from exactmc.questions import catalogue
+
+    if (found := catalogue().get(name.lower().replace("_", "-"))) is None:
+        raise unknown("question", name, catalogue())
+    return found
+
+
+class _PlotCommand(click.Command):
+    """Its options include those of the question that --ask names, or else those of the law over time."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        for word, following in zip(args, [*args[1:], None]):
+            option, equals, attached = word.partition("=")
+            if option == "--ask" and (name := attached if equals else following) is not None:
+                ctx.meta[_ASKED] = _question_named(name)
+        return super().parse_args(ctx, args)
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        if _ASKED in ctx.meta:
+            own = [
+                click.Option([f"--{key}"], is_flag=argument.is_flag, required=argument.required, help=argument.help)
+                for key, argument in ctx.meta[_ASKED].arguments.items()
+            ]
+        else:
+            own = [
+                click.Option(["--steps"], help="The last time shown; by default 20."),
+                click.Option(["--start"], help="Start in this state, not from the initial law."),
+                click.Option(["--state"], help="Show only these states, separated by commas."),
+            ]
+        return [*own, *super().get_params(ctx)]
+
+
+@click.command(cls=_PlotCommand, params=model_options())
+@click.option("--ask", metavar="QUESTION", help="Plot this question's answer. Its own options may follow.")
+@click.option("--against", metavar="PARAMETER", help="The parameter on the horizontal axis.")
+@click.option("--range", "span", metavar="LOW..HIGH", help="The parameter's values; by default 0..1.")
+@click.option(
+    "--output", "-o", type=click.Path(path_type=Path), metavar="FILE", required=True, help="A .png, .svg or .pdf file."
+)
+@click.pass_context
+def plot(
+    ctx: click.Context, /, ask: str | None, against: str | None, span: str | None, output: Path, **options: Any
+) -> None:
+    """Plot the law over time, or an answer against a parameter."""
+    from exactmc.cli.asking import take_model
+    from exactmc.sheets.files import write_bytes
+    from exactmc.sheets.model_keys import FileReader
+    from exactmc.sheets.plots import image, plot_answer, plot_law
+
+    file_format, reader = _format_of(output, _PLOT_ENDINGS), FileReader()
+    if (ask, against, span) != (None, None, None) and None in (ask, against):
+        raise InputError("a plot against a parameter needs both --ask QUESTION and --against PARAMETER")
+    model = take_model(options, reader)
+    given = {name: value for name, value in options.items() if value is not None}
+    if ask is None:
+        figure = plot_law(model, **given)
+    else:
+        figure = plot_answer(ctx.meta[_ASKED].function, model, against, span or "0..1", **given)
+    write_bytes(output, image(figure, file_format), reader.paths)
+
+
+ALL = [diagram, plot]
