@@ -49,10 +49,12 @@ def plot_answer(
     finite = [[y for y in ys if isfinite(y) and y] for ys in curves.values.values()]
     # Near a pole, a linear axis would flatten the rest of the curve.
     if any(ys and max(ys) > max(1, _LOG_SCALE_RATIO * median(ys)) for ys in finite):
-        if all(y > 0 for ys in curves.values.values() for y in ys if isfinite(y)):
+        lowest = min(y for ys in curves.values.values() for y in ys if isfinite(y))
+        if lowest > 0:
             axes.set_yscale("log")
         else:
             axes.set_yscale("symlog", linthresh=1)
+            axes.set_ylim(1.2 * lowest - 0.1, 1.5 * max(y for ys in finite for y in ys))
     return figure
 
 
@@ -73,14 +75,16 @@ def _blank_figure() -> Figure:
 def _draw(figure: Figure, curves: Curves, marked: bool) -> Axes:
     axes, handles, names = figure.add_subplot(), [], []
     for k, (name, ys) in enumerate(curves.values.items()):
-        style: dict[str, Any] = {"color": f"C{k}", "linestyle": _DASHES[k % len(_DASHES)], "markersize": 4}
+        style: dict[str, Any] = {"color": f"C{k}", "linestyle": _DASHES[k % len(_DASHES)], "markersize": 5}
         marker = _MARKERS[k % len(_MARKERS)] if marked else ""
         if any(map(isfinite, ys)):
-            handles += axes.plot(curves.xs, [nan if y == inf else y for y in ys], marker=marker, **style)
+            handles += axes.plot(
+                curves.xs, [nan if y == inf else y for y in ys], marker=marker, fillstyle="none", **style
+            )
             names.append(shortened(printable(name), 32))
         if infinite := [x for x, y in zip(curves.xs, ys) if y == inf]:
             # No height stands for ∞, so it is marked along the top of the frame.
-            top = style | {
+            top: dict[str, Any] = style | {
                 "linestyle": "",
                 "transform": axes.get_xaxis_transform(),
                 "clip_on": False,

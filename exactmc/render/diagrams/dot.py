@@ -33,7 +33,7 @@ def _graph(statements: Iterable[str], directed: bool) -> str:
 def to_dot(figure: Figure) -> str:
     """With every position pinned; the engine nop2 draws them as they are."""
     scene, inches = place(figure), _POINTS_PER_EM / _POINTS_PER_INCH
-    lines = ["layout=nop2", "node [fixedsize=true]", "edge [arrowsize=0.7, fontsize=12]"]
+    lines = ["layout=nop2", "node [fixedsize=true, fontsize=12]", "edge [arrowsize=0.7, fontsize=11]"]
     for k, node in enumerate(scene.nodes):
         box = node.shape.box
         tint = CLOSED_TINT if node.ringed else TRANSIENT_TINT if scene.patches else "white"
@@ -45,7 +45,8 @@ def to_dot(figure: Figure) -> str:
             f'height={height:.2f}, peripheries={1 + node.ringed}, color="{node.colour}", fillcolor="{tint}"]'
         )
     lines += [
-        f'c{k} [label={_quoted(caption.lines)}, pos="{_at(caption.centre)}!", shape=plaintext, fixedsize=false]'
+        f'c{k} [label={_quoted(caption.lines)}, pos="{_at(caption.centre)}!", shape=plain, fixedsize=false, '
+        f"fontsize={12 * caption.size:.0f}]"
         for k, caption in enumerate(scene.captions)
     ]
     for arrow in scene.arrows:
