@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -12,21 +12,23 @@ import sympy
 from exactmc.algebra.closed_form import ClosedForm
 from exactmc.algebra.region import Inequality
 from exactmc.algebra.scalars import Scalar, parameters
-from exactmc.derivation.blocks import Block, Heading, Paragraph, Prose, Text, prose
+from exactmc.derivation.blocks import Block, Display, Heading, Paragraph, Prose, Text, prose
 from exactmc.derivation.conditions import Conditions
-from exactmc.derivation.steps import Part, Result, Step, verify
+from exactmc.derivation.steps import Part, Result, Step, page_blocks, verify
 from exactmc.models.chain import MarkovChain
 from exactmc.notation.entries import read_choice
 from exactmc.render.document import Document, with_letters
-from exactmc.render.latex import to_latex
-from exactmc.render.text import to_text
+from exactmc.render.formats import ShownInNotebooks, render
 from exactmc.shapes.base import Shape
 
 DETAILS = ("answer", "outline", "full")
 
+Earlier = tuple[dict[object, str], str]
+"""What the page has shown under which question's number, and this question's number."""
 
-@dataclass(frozen=True)
-class Derivation:
+
+@dataclass(frozen=True, repr=False)
+class Derivation(ShownInNotebooks):
     """The steps that lead to an answer, and the notes between them. The last step is the answer itself."""
 
     title: Prose
@@ -43,14 +45,15 @@ class Derivation:
         verify(self.steps)
         return True
 
-    def blocks(self, with_working: bool = True) -> Iterator[Block]:
-        for part in self.parts:
-            if with_working or not part.working:
-                yield from part.blocks()
+    def blocks(self, with_working: bool = True, earlier: Earlier | None = None) -> Iterator[Block]:
+        yield from page_blocks(self.parts, with_working, *(earlier or ({}, "")))
         yield from self.conditions.blocks()
 
-    def __str__(self) -> str:
-        return to_text(Document(with_letters([Heading(self.title, 2), *self.blocks()], self.parameters))).rstrip("\n")
+    def _notebook_page(self) -> Document:
+        return Document(with_letters([Heading(self.title, 2), *self.blocks()], self.parameters))
+
+    def __repr__(self) -> str:
+        return render(self._notebook_page(), "text").rstrip("\n")
 
 
 class Asked(NamedTuple):
@@ -60,7 +63,7 @@ class Asked(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Answer:
+class Answer(ShownInNotebooks):
     """A question's answer about a model.
 
     `subject` completes the sentence "Find ...". `explain` yields the derivation. `must_not_vanish` gives formulas
@@ -111,9 +114,10 @@ class Answer:
         """What the parameters must satisfy for the value to hold. For other values, use `at`."""
         return [self.model.in_own_symbols(condition) for condition in self._conditions.to_sympy()]
 
-    def _result_blocks(self) -> Iterator[Block]:
-        yield Paragraph(self.shape.caption(), label="Answer.")
-        yield from self.shape.blocks()
+    def _result_blocks(self, labelled: bool = True) -> Iterator[Block]:
+        if labelled or self.shape.caption():
+            yield Paragraph(self.shape.caption(), label="Answer." * labelled)
+        yield from (replace(b, is_answer=labelled) if isinstance(b, Display) else b for b in self.shape.blocks())
 
     @cached_property
     def derivation(self) -> Derivation:
@@ -121,23 +125,33 @@ class Answer:
         result = Result(self.shape.claims, self._result_blocks, [part for part in parts if isinstance(part, Step)])
         return Derivation(self.title, (*parts, result), self._conditions, self.model.parameters)
 
-    def blocks(self, detail: str = "full") -> Iterator[Block]:
+    def blocks(self, detail: str = "full", labelled: bool = True, earlier: Earlier | None = None) -> Iterator[Block]:
         level = read_choice(detail, DETAILS, "level of detail")
         if level == "answer":
-            yield from self._result_blocks()
+            yield from self._result_blocks(labelled)
             yield from self._conditions.blocks()
         else:
-            yield from self.derivation.blocks(with_working=level == "full")
+            yield from self.derivation.blocks(level == "full", earlier)
 
-    def _document(self, detail: str) -> Document:
+    def _page(self, detail: str) -> Document:
         return Document(with_letters([Heading(self.title, 2), *self.blocks(detail)], self.model.parameters))
 
-    def text(self, detail: str = "full") -> str:
-        return to_text(self._document(detail))
+    def _notebook_page(self) -> Document:
+        return self._page("answer")
 
-    def latex(self, detail: str = "full") -> str:
-        """A document that pdflatex compiles."""
-        return to_latex(self._document(detail))
+    def text(self, detail: str = "full") -> str:
+        """The solution. `detail` is answer, outline or full."""
+        return render(self._page(detail), "text")
+
+    def latex(self, detail: str = "full", style: str = "document") -> str:
+        """The solution for pdflatex. `style` is document, fragment or beamer."""
+        return render(self._page(detail), "latex", style)
+
+    def html(self, detail: str = "full") -> str:
+        return render(self._page(detail), "html")
+
+    def markdown(self, detail: str = "full") -> str:
+        return render(self._page(detail), "markdown")
 
     def to_json(self) -> dict[str, Any]:
         conditions = self._conditions.to_json()

@@ -12,6 +12,7 @@ FLOORS = [
     ["derivation"],
     ["shapes"],
     ["render"],
+    ["marking"],
     ["models"],
     ["answer"],
     ["questions"],

@@ -36,7 +36,7 @@ def test_python_examples(page, in_a_clone):
 
 @pages_with("console", "yaml")
 def test_sheets_and_commands(page, in_a_clone):
-    """A sheet whose first line is a comment with a file name is saved under it. Lines after a command are its output."""
+    """A sheet that starts with a comment naming a file is saved there. Lines after a command are its output."""
     for sheet in blocks(page, "yaml"):
         if named := re.match(r"# (\S+\.yaml)\n", sheet):
             (in_a_clone / named[1]).write_text(sheet, "utf-8")

@@ -7,6 +7,7 @@ import pytest
 import exactmc as mc
 from exactmc.algebra.scalars import ONE
 from exactmc.derivation.formula import Number, Quantity, equal
+from exactmc.derivation.graph_facts import Graph
 from exactmc.derivation.layout import Letter
 from exactmc.derivation.steps import Calculation, Line, Result, Step, calculation, verify
 from exactmc.questions import catalogue
@@ -14,6 +15,7 @@ from exactmc.questions import catalogue
 WALK = mc.MarkovChain("[1 0 0 0; 1/2 0 1/2 0; 0 1/3 0 2/3; 0 0 0 1]")
 CYCLE = mc.MarkovChain("[0 1 0 0; 0 0 1 0; 0 0 0 1; 1 0 0 0]")
 CUBIC = mc.MarkovChain("[1/3 2/3 0 0; 0 1/4 3/4 0; 1/2 0 1/6 1/3; 0 0 0 1]")
+HIDDEN = mc.HiddenMarkovModel("[1/2 1/2; 1/3 2/3]", "[1/4 3/4; 1/5 4/5]", initial=0)
 DENSE = mc.MarkovChain([["1/6"] * 6] * 6)
 
 
@@ -47,7 +49,7 @@ TAMPERINGS = [
     ("Calculation", mc.hitting_time(WALK, 3), lambda s: replace(s, lead=(equal(1, 2),))),
     ("Equations", mc.absorption_time(WALK), lambda s: replace(s, values=shifted(s.values) | {0: 0 * ONE})),
     ("Equations", mc.absorption_time(WALK), lambda s: replace(s, constants=shifted(s.constants))),
-    ("Equations", mc.stationary(DENSE), lambda s: replace(s, values=dict(s.values) | {0: ONE})),
+    ("Equations", mc.hitting_time(DENSE, 5), lambda s: replace(s, values=dict(s.values) | {0: ONE})),
     ("Classification", mc.classes(WALK), lambda s: with_class(s, 1, exit=None)),
     ("Classification", mc.classes(WALK), lambda s: with_class(s, 0, exit=(0, 1))),
     ("Classification", mc.classes(WALK), lambda s: with_class(s, 1, tour=[1, 1, 2, 1])),
@@ -61,6 +63,9 @@ TAMPERINGS = [
     ("Unreachable", mc.hitting_probability(WALK, 3), lambda s: replace(s, sources={0, 1})),
     ("TopBlocks", mc.canonical_form(WALK), lambda s: replace(s, left=s.right, right=s.left)),
     ("Likewise", mc.passage_times(DENSE), lambda s: replace(s, steps=(*s.steps, calculation("", equal(1, 2))))),
+    ("Lemma", mc.stationary(CYCLE), lambda s: replace(s, parts=(*s.parts, calculation("", equal(1, 2))))),
+    ("Lemma", mc.stationary(CYCLE), lambda s: replace(s, conclusion=(equal(1, 2),))),
+    ("TrellisPicture", mc.probability(HIDDEN, "Y2 = 0"), lambda s: replace(s, graph=Graph("ab", [[0], [1]]))),
     ("NoLimit", mc.limit(CYCLE), lambda s: replace(s, other=s.one)),
     ("Eigenvalues", mc.n_step(CYCLE, "n"), lambda s: replace(s, characteristic={(-ONE, ONE): 4})),
     ("Eigenvalues", mc.n_step(CYCLE, "n"), lambda s: replace(s, minimal={(-ONE, ONE): 1})),

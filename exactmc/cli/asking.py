@@ -5,25 +5,13 @@ from typing import Any
 
 import click
 
-from exactmc.cli.options import Output, output_options
+from exactmc.cli.options import Output, model_options, output_options
 from exactmc.errors import InputError, Place, blaming, quoted
 from exactmc.models.chain import MarkovChain
 from exactmc.questions.frame import Question
-from exactmc.sheets.handout import answers_json, solutions
+from exactmc.sheets.handout import Handout, answers_json
 from exactmc.sheets.model_keys import FileReader, build_model
 from exactmc.sheets.sheet import Problem, Sheet, Task, load_with
-
-
-def model_options() -> list[click.Parameter]:
-    return [
-        click.Argument(["model"]),
-        click.Option(["--states"], help="The states' names, separated by commas."),
-        click.Option(["--initial"], help="The initial state or law."),
-        click.Option(["--assume"], multiple=True, help="An assumption such as '0 < p < 1'; may be repeated."),
-        click.Option(["--at"], multiple=True, metavar="NAME=VALUE", help="A parameter's value; may be repeated."),
-        click.Option(["--orientation"], help="columns, if it is the columns that sum to 1."),
-        click.Option(["--normalise", "--normalize"], is_flag=True, help="Rescale rows that do not sum to 1."),
-    ]
 
 
 def take_model(options: dict[str, Any], reader: FileReader) -> MarkovChain:
@@ -49,7 +37,7 @@ def command_for(question: Question) -> click.Command:
         values = {key: options[argument.name] for key, argument in question.arguments.items()}
         task = Task("1", question, model, {key: value for key, value in values.items() if value is not None})
         sheet = Sheet([Problem("", model, [task], {})], {}, reader.paths)
-        output.write(lambda: solutions(sheet, output.detail), lambda: answers_json(sheet), sheet.inputs)
+        output.write(lambda: Handout(sheet, detail=output.detail).document(), lambda: answers_json(sheet), sheet.inputs)
 
     own = [
         click.Option([f"--{key}"], is_flag=argument.is_flag, required=argument.required, help=_sentence(argument.help))

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,19 +17,36 @@ from exactmc.errors import InputError
 if TYPE_CHECKING:
     from exactmc.render.document import Document
 
-_ENDINGS = {".txt": "text", ".tex": "latex", ".json": "json"}
+_ENDINGS = {".txt": "text", ".tex": "latex", ".pdf": "pdf", ".html": "html", ".md": "markdown", ".json": "json"}
+
+
+def choice(name: str, choices: list[str], help_text: str) -> click.Option:
+    """An option whose default is the first choice."""
+    return click.Option([name], type=click.Choice(choices, case_sensitive=False), default=choices[0], help=help_text)
+
+
+def model_options() -> list[click.Parameter]:
+    return [
+        click.Argument(["model"]),
+        click.Option(["--states"], help="The states' names, separated by commas."),
+        click.Option(["--initial"], help="The initial state or law."),
+        click.Option(["--assume"], multiple=True, help="An assumption such as '0 < p < 1'; may be repeated."),
+        click.Option(["--at"], multiple=True, metavar="NAME=VALUE", help="A parameter's value; may be repeated."),
+        click.Option(["--orientation"], help="columns, if it is the columns that sum to 1."),
+        click.Option(["--normalise", "--normalize"], is_flag=True, help="Rescale rows that do not sum to 1."),
+    ]
 
 
 def output_options() -> list[click.Parameter]:
-    formats = click.Choice(list(dict.fromkeys(_ENDINGS.values())), case_sensitive=False)
+    formats = click.Choice(list(_ENDINGS.values()), case_sensitive=False)
     return [
         click.Option(["--format", "-f"], type=formats, help="The output format; by default text, or as FILE ends."),
         click.Option(["--output", "-o"], type=click.Path(path_type=Path), metavar="FILE", help="Write to this file."),
-        click.Option(
-            ["--detail"],
-            type=click.Choice(["answer", "outline", "full"], case_sensitive=False),
-            default="full",
-            help="Only the answer, the argument without its algebra, or every step (the default).",
+        choice(
+            "--detail", ["full", "outline", "answer"], "Every step, the argument without its algebra, or the answer."
+        ),
+        choice(
+            "--style", ["document", "fragment", "beamer"], "For LaTeX and PDF: a document, a part to input, or slides."
         ),
     ]
 
@@ -37,26 +56,48 @@ class Output:
     format: str
     path: Path | None
     detail: str
+    style: str
 
     @staticmethod
     def take(options: dict[str, Any]) -> Output:
         """Remove the output options from a command's."""
-        chosen, path = options.pop("format"), options.pop("output")
+        chosen, path, style = options.pop("format"), options.pop("output"), options.pop("style")
         path = None if str(path) == "-" else path
         if chosen is None and path is not None and path.suffix.lower() not in _ENDINGS:
             raise InputError(f"cannot tell the format of {path}; end it in {', '.join(_ENDINGS)}, or give --format")
-        return Output(chosen or (_ENDINGS[path.suffix.lower()] if path else "text"), path, options.pop("detail"))
+        chosen = chosen or (_ENDINGS[path.suffix.lower()] if path else "text" if style == "document" else "latex")
+        if style != "document" and chosen not in (("latex", "pdf") if style == "beamer" else ("latex",)):
+            raise InputError(f"the style {style} does not go with the format {chosen}")
+        if chosen == "pdf" and path is None and sys.stdout.isatty():
+            raise InputError("a PDF cannot be shown in a terminal; give -o FILE.pdf")
+        return Output(chosen, path, options.pop("detail"), style)
 
-    def write(self, page: Callable[[], Document], data: Callable[[], object], inputs: Iterable[Path]) -> None:
-        from exactmc.render.latex import to_latex
-        from exactmc.render.text import to_text
+    def write(self, page: Callable[[], Document], data: Callable[[], object], inputs: Sequence[Path]) -> None:
+        from exactmc.render.formats import render
         from exactmc.sheets.files import write_bytes
 
         if self.format == "json":
-            text = json.dumps(data(), ensure_ascii=False, indent=2) + "\n"
+            content = (json.dumps(data(), ensure_ascii=False, indent=2) + "\n").encode(errors="replace")
+        elif self.format == "pdf":
+            content = compiled(render(page(), "latex", self.style), self.path)
         else:
-            text = {"text": to_text, "latex": to_latex}[self.format](page())
+            content = render(page(), self.format, self.style).encode(errors="replace")
         if self.path is None:
-            click.echo(text, nl=False)
+            click.echo(content, nl=False)
         else:
-            write_bytes(self.path, text.encode(errors="replace"), inputs)
+            write_bytes(self.path, content, inputs)
+
+
+def compiled(source: str, target: Path | None) -> bytes:
+    """The PDF. If there can be none, the LaTeX is kept beside the target, under a name that replaces nothing."""
+    from exactmc.render.pdf import NoPdf, to_pdf
+    from exactmc.sheets.files import write_bytes
+
+    try:
+        return to_pdf(source)
+    except NoPdf as failure:
+        stem, data = (target or Path("exactmc")).with_suffix(""), source.encode(errors="replace")
+        names = (Path(f"{stem}{f'-{k}' if k else ''}.tex") for k in count())
+        kept = next(name for name in names if not name.exists() or (name.is_file() and name.read_bytes() == data))
+        write_bytes(kept, data)
+        raise NoPdf(f"{failure}. The LaTeX is kept in {kept}", source) from None

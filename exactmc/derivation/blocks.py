@@ -66,6 +66,7 @@ class Display:
     """Formulas on lines of their own, aligned at their first relation."""
 
     lines: tuple[DisplayLine, ...]
+    is_answer: bool = False
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,7 @@ class Trellis:
 
 
 Figure: TypeAlias = StateDiagram | Trellis
-Block: TypeAlias = Heading | Paragraph | Bullets | Display | Table
+Block: TypeAlias = Heading | Paragraph | Bullets | Display | Table | Figure
 
 
 def paragraph(template: str, *arguments: object) -> Paragraph:

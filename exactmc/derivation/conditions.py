@@ -36,9 +36,12 @@ class Conditions:
     def to_json(self) -> list[str]:
         return list(map(plain, self.to_sympy()))
 
-    def blocks(self) -> Iterator[Block]:
+    def layouts(self) -> list[Layout]:
         equations = [lay.run(lay.variable(name), lay.EQUALS, spell(x)) for name, x in self.definitions.items()]
-        if shown := equations + _merged(self._inequalities()):
+        return equations + _merged(self._inequalities())
+
+    def blocks(self) -> Iterator[Block]:
+        if shown := self.layouts():
             yield paragraph(
                 "This holds when {}.{}",
                 enumerated(shown, most=_MOST_CONDITIONS_SHOWN),

@@ -110,6 +110,19 @@ class Classification(Step):
         for found in self.classes:
             yield class_property(self.graph, found.states, "kind"), "transient" if found.exit else "recurrent"
 
+    def recap(self) -> Text:
+        if len(self.classes) == 1:
+            return say("the chain is irreducible")
+        closed = [self.graph.set(found.states) for found in self.classes if found.exit is None]
+        transient = [i for found in self.classes if found.exit for i in found.states]
+        rest = say(", and {} {} transient", self.graph.listing(transient), "are" if len(transient) > 1 else "is")
+        return say(
+            "the closed class{} {}{}",
+            "es are" if len(closed) > 1 else " is",
+            enumerated(closed),
+            rest if transient else (),
+        )
+
     def _tour(self, found: CommunicatingClass) -> Text:
         return say(" ({})", self.graph.path(found.tour)) if found.tour else ()
 
@@ -187,7 +200,7 @@ class Period(Step):
             reason = say(sentence, graph.word(self.cycles[0][0]), returns, divisor, subject)
         else:
             reason = say(
-                "Within {}, every step follows the cycle {}, so every return takes a multiple of {} steps. "
+                "Every step of {} follows the cycle {}, so every return takes a multiple of {} steps. "
                 "A return to {} is possible in {}, so the period is exactly {}.",
                 subject,
                 lay.listed([*self.phases, self.phases[0]], graph.set, lay.ARROW),

@@ -94,10 +94,10 @@ PLUS, MINUS, DOT, COMMA, EQUALS, ROUGHLY = map(Sign, "+−·,=≈")
 ARROW, GIVEN, DOTS, INFINITY, SIGMA = map(Sign, "→|…∞Σ")
 TIMES = Sign("")
 """Multiplication by writing side by side."""
-RELATIONS = frozenset(map(Sign, "=≈≠<≤>≥→∈∉"))
-OPERATIONS = frozenset(map(Sign, "+−±·×/"))
+RELATIONS = frozenset(map(Sign, "=≈≠<≤>≥→∈∉≪≫∼≡∝⊂⊆⊃⊇←↔⇒⇔↦"))
+OPERATIONS = frozenset(map(Sign, "+−±∓·×÷∘∪∩∖∧∨⊗⊕"))
 CONNECTIVES = frozenset(map(Sign, ("and", "or", "not")))
-LIMIT_SIGNS = frozenset([SIGMA, Sign("Π"), Function("lim"), Function("max"), Function("min")])
+LIMIT_SIGNS = frozenset([SIGMA, Sign("Π"), *map(Function, ("lim", "max", "min", "inf", "sup"))])
 """These take their scripts underneath and on top."""
 
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, TypeAlias
 
 from exactmc.algebra.scalars import Scalar
 from exactmc.algebra.sparse import Rows, dot
 from exactmc.derivation import layout as lay
-from exactmc.derivation.blocks import Block, Display, DisplayLine, Paragraph, Text, prose, say
+from exactmc.derivation.blocks import Block, Display, DisplayLine, Paragraph, Text, paragraph, prose, say
 from exactmc.derivation.formula import Assignment, Formula, Quantity, Relation, equal, linear, same, stated
 from exactmc.derivation.layout import Layout
 from exactmc.errors import FalseStep
@@ -40,6 +40,10 @@ class Step(ABC):
     def assignments(self) -> Iterator[Assignment]:
         """The values that the step gives to named quantities."""
         return (assignment for part in self._formulas() for assignment in part.assignments())
+
+    def recap(self) -> Text:
+        """What the step shows, as a clause, if a later question on the page may just cite it."""
+        return ()
 
     def check(self) -> bool:
         try:
@@ -210,6 +214,30 @@ def first_few(arguments: Iterable[Iterable[Part]], count: int, rest: str) -> Ite
 
 
 @dataclass(frozen=True)
+class Lemma(Step):
+    """An argument that several questions need. A page gives it once, and afterwards cites its `conclusion`."""
+
+    parts: tuple[Part, ...]
+    conclusion: Text
+
+    def _holds(self) -> bool:
+        return all(part.check() for part in self.parts if isinstance(part, Step))
+
+    def _formulas(self) -> Iterator[Formula]:
+        return (part for part in self.conclusion if isinstance(part, Formula))
+
+    def assignments(self) -> Iterator[Assignment]:
+        yield from super().assignments()
+        yield from (assignment for part in self.parts if isinstance(part, Step) for assignment in part.assignments())
+
+    def recap(self) -> Text:
+        return self.conclusion
+
+    def blocks(self) -> Iterator[Block]:
+        return (block for part in self.parts for block in part.blocks())
+
+
+@dataclass(frozen=True)
 class NoLimit(Step):
     """Two subsequences have different limits, so the sequence called `name` has none."""
 
@@ -254,3 +282,17 @@ def verify(steps: Iterable[Step]) -> None:
         for name, value in step.assignments():
             if not same(known.setdefault(name, value), value):
                 raise FalseStep(f"step {number} ({type(step).__name__}) gives a quantity a second value")
+
+
+def page_blocks(parts: Iterable[Part], with_working: bool, shown: dict[object, str], number: str) -> Iterator[Block]:
+    """The parts of question `number`, citing what earlier questions have `shown` instead of repeating it."""
+    for part in parts:
+        if isinstance(part, Step) and (recap := part.recap()):
+            earlier = shown.setdefault(tuple(replace(part, closing=()).blocks()), number)
+            if earlier != number:
+                yield paragraph("By question {}, {}.{}{}", earlier, recap, " " * bool(part.closing), part.closing)
+                continue
+        if isinstance(part, Lemma):
+            yield from page_blocks(part.parts, with_working, shown, number)
+        elif with_working or not part.working:
+            yield from part.blocks()

@@ -21,9 +21,11 @@ from exactmc.models.structure import Structure
 from exactmc.models.tables import RawRow
 from exactmc.notation.entries import EntryReader, read_choice
 from exactmc.notation.spelling import standard_name
+from exactmc.render.document import Document, with_letters
+from exactmc.render.formats import ShownInNotebooks
 
 
-class MarkovChain:
+class MarkovChain(ShownInNotebooks):
     """A finite Markov chain with rational or symbolic transition probabilities.
 
     `transitions` is a list of rows, a mapping of mappings (its keys are the states), a SymPy or NumPy matrix, or
@@ -100,6 +102,11 @@ class MarkovChain:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} with {len(self)} state{'s' * (len(self) != 1)}>"
 
+    def _notebook_page(self) -> Document:
+        from exactmc.models.presentation import model_blocks
+
+        return Document(with_letters(model_blocks(self), self.parameters))
+
     @property
     def transitions(self) -> Matrix:
         return Matrix(self.rows, len(self))
@@ -168,8 +175,14 @@ class MarkovChain:
         """The same model from another initial state or law."""
         return self._rebuilt(initial, [])
 
-    def _rebuilt(self, initial: Any, statements: Iterable[Statement]) -> Self:
-        model: Self = self._with(initial, [*self.assumptions.statements(), *statements])
+    def with_transitions(self, matrix: Matrix) -> Self:
+        """The same model with another transition matrix, validated afresh."""
+        return self._rebuilt(None if self.start is None else RawRow(self.start, None), [], matrix.rows)
+
+    def _rebuilt(self, initial: Any, statements: Iterable[Statement], rows: Iterable[Row] | None = None) -> Self:
+        model: Self = self._with(
+            as_given(self.rows if rows is None else rows), initial, [*self.assumptions.statements(), *statements]
+        )
         return model.with_symbols(self.assumptions.symbols)
 
     def with_symbols(self, symbols: Mapping[str, sympy.Symbol]) -> Self:
@@ -178,8 +191,8 @@ class MarkovChain:
         model._set(assumptions=replace(self.assumptions, symbols={**self.assumptions.symbols, **symbols}))
         return model
 
-    def _with(self, initial: Any, assume: list[Statement]) -> Any:
-        return MarkovChain(as_given(self.rows), self.states, initial, assume)
+    def _with(self, rows: list[RawRow], initial: Any, assume: list[Statement]) -> Any:
+        return MarkovChain(rows, self.states, initial, assume)
 
 
 def as_given(rows: Iterable[Row]) -> list[RawRow]:

@@ -13,6 +13,7 @@ from exactmc.models import tables
 from exactmc.models.assumptions import Statement
 from exactmc.models.chain import MarkovChain, as_given
 from exactmc.models.laws import Table
+from exactmc.models.tables import RawRow
 
 
 class HiddenMarkovModel(MarkovChain):
@@ -67,6 +68,5 @@ class HiddenMarkovModel(MarkovChain):
     def has_symbolic_steps(self) -> bool:
         return super().has_symbolic_steps or not is_rational(self.emissions.entries())
 
-    def _with(self, initial: Any, assume: list[Statement]) -> Any:
-        rows, emitted = as_given(self.rows), as_given(self.emission_rows)
-        return HiddenMarkovModel(rows, emitted, self.states, self.outputs, initial, assume)
+    def _with(self, rows: list[RawRow], initial: Any, assume: list[Statement]) -> Any:
+        return HiddenMarkovModel(rows, as_given(self.emission_rows), self.states, self.outputs, initial, assume)

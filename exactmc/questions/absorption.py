@@ -119,7 +119,7 @@ class Absorption:
 
         leaving = named(Letter("R"), self.first_steps)
         yield calculation(
-            say("With {} for the steps from them straight into each closed class,", leaving),
+            say("With {} for the steps from transient states straight into each closed class,", leaving),
             stated(leaving),
             stated(named(B, self.chances), multiply(inverse, leaving)),
         )

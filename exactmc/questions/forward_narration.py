@@ -8,7 +8,7 @@ from exactmc.algebra.powers import times_power
 from exactmc.algebra.scalars import ONE, Scalar
 from exactmc.algebra.sparse import Matrix, Rows
 from exactmc.derivation import layout as lay
-from exactmc.derivation.blocks import say
+from exactmc.derivation.blocks import Edge, Text, say
 from exactmc.derivation.formula import (
     Formula,
     Grid,
@@ -23,9 +23,21 @@ from exactmc.derivation.formula import (
 )
 from exactmc.derivation.layout import Digits, Layout, Letter, Scripts, Sign, Word
 from exactmc.derivation.steps import Part, calculation, note
-from exactmc.notation.events import Comparison, Complement, Event, Junction, Membership, Variable, join, variables
+from exactmc.derivation.trellis import Stage, TrellisPicture
+from exactmc.models.hidden import HiddenMarkovModel
+from exactmc.notation.events import (
+    Comparison,
+    Complement,
+    Event,
+    Junction,
+    Membership,
+    Variable,
+    clauses,
+    join,
+    variables,
+)
 from exactmc.questions.forward import Layer, Pass
-from exactmc.questions.narration import P, generic, transition_quantity
+from exactmc.questions.narration import P, generic, graph_of, transition_quantity
 
 Cell: TypeAlias = tuple[Event, int]
 
@@ -52,8 +64,11 @@ def event_layout(event: Event, nested: bool = False) -> Layout:
 
 
 def chance_name(event: Event, given: Event = True) -> Layout:
-    condition = [] if given is True else [lay.GIVEN, event_layout(given)]
-    return lay.run(Letter("Pr"), lay.Fence(lay.run(event_layout(event), *condition)))
+    def in_time_order(whole: Event) -> Layout:
+        return event_layout(join(sorted(clauses(whole), key=lambda clause: min(variables(clause)))))
+
+    condition = [] if given is True else [lay.GIVEN, in_time_order(given)]
+    return lay.run(Letter("Pr"), lay.Fence(lay.run(in_time_order(event), *condition)))
 
 
 class _Inflow(NamedTuple):
@@ -80,16 +95,13 @@ class ForwardNarrator:
             return
         inflows, steps = _contributing(run, layers)
         yield from steps
-        if all(len(cells) == 1 for cells in inflows):
+        if all(len(cells) == 1 for cells in inflows) and (pinned, _required(run)) not in self._symbols:
             yield _single_path(run, layers, inflows, pinned, result)
         else:
             yield from self._table(run, layers, inflows, pinned, result)
 
     def _symbol(self, run: Pass, pinned: Event) -> tuple[Letter | Scripts, list[Part]]:
-        last = run.times[-1]
-        required = join(
-            clause for time, group in run.starting.items() for clause in group if not _only_state(clause, last)
-        )
+        required = _required(run)
         if (pinned, required) in self._symbols:
             return self._symbols[pinned, required], []
         marks = len(self._symbols)
@@ -100,9 +112,7 @@ class ForwardNarrator:
             generic(_at(symbol, Letter("t")), "i"),
             () if pinned is True else say(", given {},", event_layout(pinned)),
             lay.run(Scripts(Letter("X"), Letter("t")), lay.EQUALS, Letter("i")),
-            ()
-            if required is True
-            else say(" and that {} holds as far as time {}", event_layout(required), Letter("t")),
+            _as_far_as(required),
             say(" After a semicolon comes what must still happen.")
             if any(_spans(c) for g in run.starting.values() for c in g)
             else (),
@@ -115,7 +125,7 @@ class ForwardNarrator:
         symbol, definition = self._symbol(run, pinned)
         history = self._histories.setdefault((pinned, run.time), len(self._histories))
         lines: list[Relation] = []
-        previous: dict[Cell, Quantity] = {}
+        columns: list[dict[Cell, Quantity]] = [{}]
         for layer, cells in zip(layers, inflows):
             # A clause about this time's state alone only picks among the weights; it does not change them.
             begun = run.starting.get(layer.time, [])
@@ -131,9 +141,9 @@ class ForwardNarrator:
                     name = lay.run(_at(symbol, Digits(str(layer.time))), lay.Fence(lay.run(*labels)))
                     weight = self._written[meaning, cell] = Quantity(name, layer.weights[left][state] / layer.scale)
                     if weight.value != ONE or layer is not layers[0]:
-                        lines.append(stated(weight, _inflow_sum(cells[cell], previous)))
+                        lines.append(stated(weight, _inflow_sum(cells[cell], columns[-1])))
                 current[cell] = self._written[meaning, cell]
-            previous = current
+            columns.append(current)
             if begun:
                 history = self._histories.setdefault((history, layer.time, frozenset(begun)), len(self._histories))
         if lines:
@@ -143,8 +153,44 @@ class ForwardNarrator:
             yield calculation(
                 (rule + (", all times the probability of the output:" if emitting else ":")) * bool(definition), *lines
             )
-        weights = list(previous.values())
-        yield calculation("So", stated(result, add(weights), add(weight.value for weight in weights)))
+        if definition and lines:
+            yield from _picture(run, layers, inflows, columns[1:])
+        weights = list(columns[-1].values())
+        lead = "Adding up," if len(weights) > 1 else "So" if lines else "From the same weights,"
+        yield calculation(lead, stated(result, add(weights), add(weight.value for weight in weights)))
+
+
+def _required(run: Pass) -> Event:
+    """The event without its clauses about the last state alone, which only pick among the last weights."""
+    return join(clause for clause in clauses(run.event) if not _only_state(clause, run.times[-1]))
+
+
+def _as_far_as(required: Event) -> Text:
+    if required is True:
+        return ()
+    if all(
+        isinstance(clause, Comparison) and clause.left.letter == "Y" and not _spans(clause)
+        for clause in clauses(required)
+    ):
+        return say(" and that the outputs up to time {} are as required", Letter("t"))
+    return say(" and that the requirement {} is met as far as time {}", event_layout(required), Letter("t"))
+
+
+def _picture(
+    run: Pass, layers: list[Layer], inflows: list[dict[Cell, list[_Inflow]]], weights: list[dict[Cell, Quantity]]
+) -> list[Part]:
+    """The trellis, for a hidden model whose cells are just states at consecutive times."""
+    plain = all(left is True for cells in inflows for left, _ in cells) and run.times[-1] - run.time == len(layers) - 1
+    if not plain or not isinstance(run.model, HiddenMarkovModel):
+        return []
+    stages = []
+    for layer, cells, named in zip(layers, inflows, weights):
+        seen = [event_layout(c) for c in run.starting.get(layer.time, ()) if not _only_state(c, layer.time)]
+        edges = (Edge(flow.source[1], j) for (_, j), flows in cells.items() for flow in flows if flow.source)
+        headings = lay.run(Letter("t"), lay.EQUALS, Digits(str(layer.time))), *seen
+        stages.append(Stage(headings, {state: weight for (_, state), weight in named.items()}, tuple(edges)))
+    picture = TrellisPicture(graph_of(run.model), stages, working=True)
+    return [picture] if picture.is_drawable() else []
 
 
 def _at(symbol: Letter | Scripts, time: Layout) -> Layout:

@@ -25,7 +25,7 @@ from exactmc.derivation.formula import (
 from exactmc.derivation.graph_facts import Classification, Graph
 from exactmc.derivation.layout import Layout, Letter
 from exactmc.derivation.spell import Entry
-from exactmc.derivation.steps import Part, calculation
+from exactmc.derivation.steps import Lemma, Part, calculation
 from exactmc.models.chain import MarkovChain
 
 P = Letter("P")
@@ -63,6 +63,11 @@ def all_equal(name: Callable[[int], Layout], states: Iterable[int], value: Entry
 
 def inversion(staying: MatrixQuantity, inverse: MatrixQuantity, lead: Text) -> Iterator[Part]:
     """From Q to N = (I − Q)⁻¹: by cofactors up to 3 × 3, and by its check beyond."""
+    known = equal(inverse, Power(subtract(Identity(staying.value.height), staying), -1))
+    yield Lemma(tuple(_inversion(staying, inverse, lead)), say("we know the fundamental matrix {}", known))
+
+
+def _inversion(staying: MatrixQuantity, inverse: MatrixQuantity, lead: Text) -> Iterator[Part]:
     size = staying.value.height
     gap = subtract(Identity(size), staying)
     written_gap = Grid(Matrix.identity(size) + -staying.value)

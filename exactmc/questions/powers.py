@@ -218,7 +218,9 @@ class Evolution:
             yield note(sentence, graph_of(chain).listing(reached), matrix, P, "them" if len(reached) > 1 else "it")
         x = fresh_name("xyzw", [*chain.parameters, str(self.time)])
         yield Eigenvalues(matrix, characteristic_factors(matrix.value), self.factors, x, chain.assumptions.region)
-        yield from self._step_by_step(self.first_rows, None)
+        # The first two powers of a matrix are worth checking, but not worth printing.
+        obvious = bool(self.row_names) and len(self.first_rows) <= 2
+        yield from first_few([self._step_by_step(self.first_rows, None)], int(not obvious), "")
         yield Fit(self.factors, self.table, self.symbol, self._whole_name())
         with_roots = [
             f for row in self.table for f in row if any(len(factor) > 3 for factor in f.form.sequence.factors)

@@ -68,7 +68,7 @@ class _Ratio:
         yield calculation("By the definition of conditional probability,", equal(self.quantity, over(above, below)))
         yield from narrator.explain(self.evidence, self.pinned, below)
         yield from narrator.explain(self.joint, self.pinned, above)
-        yield calculation("Dividing,", stated(self.quantity, over(above.value, below.value)), working=True)
+        yield calculation("Dividing,", stated(self.quantity, over(above.value, below.value)))
 
 
 class Conditional:
@@ -130,9 +130,8 @@ class Conditional:
         yield from first_few((ratio.explain(narrator) for ratio in self.ratios), 2, "The other starts go the same way.")
         if self.forgotten is True and first.quantity.name != self.quantity.name:
             same = equal(self.quantity, *(ratio.quantity for ratio in self.ratios))
-            plain_reordering = first.pinned in clauses(self.given)
             yield calculation(
-                "That is," if plain_reordering else "Every possible start gives the same, so no initial law is needed:",
+                "Every possible start gives the same, so no initial law is needed:",
                 same,
             )
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Annotated
 
 from exactmc.algebra import graphs
-from exactmc.algebra.scalars import ONE, ZERO, Rational, common_denominator, total
+from exactmc.algebra.scalars import ONE, ZERO, Rational, common_denominator
 from exactmc.algebra.solve import balancing_weights, fixed_vector
 from exactmc.algebra.sparse import Matrix, Vector, transposed
 from exactmc.answer import Answer
@@ -27,7 +27,7 @@ from exactmc.derivation.formula import (
     stated,
 )
 from exactmc.derivation.layout import Layout, Letter
-from exactmc.derivation.steps import Equations, Part, calculation, first_few
+from exactmc.derivation.steps import Equations, Lemma, Part, calculation, first_few
 from exactmc.derivation.substitution import is_small, solving
 from exactmc.errors import InputError
 from exactmc.labels import GroupLabels
@@ -110,7 +110,7 @@ class ClassLaw:
             {j: ZERO for j in self.states if j != free},
             self.masses,
             self.vector.name,
-            lead=say("{} balance equations{} are", where, say(" {}", balance) if balance else ()),
+            lead=say("{} balance equations{} give", where, say(" {}", balance) if balance else ()),
             closing=say("The one for {} follows from the rest, so we drop it.", graph_of(self.chain).word(free)),
         )
         if is_small(system):
@@ -153,15 +153,20 @@ class ClassLaw:
         unit = self.mass(free)
         multiples = {i: self.masses[i] / unit.value for i in self.states}
         terms = [next(iter(forms[i].parts())) if i in forms else multiples[i] for i in self.states]
-        size = total(multiples.values())
         yield calculation(
             "The probabilities sum to 1:",
-            equal(multiply(add(terms), unit), *([] if forms else [scaled(size, unit)]), 1),
-            stated(unit, *([over(1, add(terms))] if forms else [])),
+            equal(add(map(self.mass, self.states)), multiply(add(terms), unit), 1),
         )
+        yield calculation(
+            say("So {}, and", stated(unit, *([over(1, add(terms))] if forms else []))),
+            self._over_one_denominator(),
+            working=True,
+        )
+
+    def _over_one_denominator(self) -> Relation:
         common, law = common_denominator(self.masses.values()), self.vector.quantity()
         whole = Grid(Matrix([self.masses * common], len(self.chain)))
-        yield calculation("Hence", equal(law, multiply(over(1, common), whole)), working=True)
+        return equal(law, multiply(over(1, common), whole))
 
 
 def class_laws(chain: MarkovChain) -> list[ClassLaw]:
@@ -169,7 +174,7 @@ def class_laws(chain: MarkovChain) -> list[ClassLaw]:
 
 
 def explain_laws(laws: Sequence[ClassLaw], method: str | None = None) -> Iterator[Part]:
-    arguments = (law.explain(method) for law in laws)
+    arguments = ([Lemma(tuple(law.explain(method)), say("{}", stated(law.vector.quantity())))] for law in laws)
     return first_few(arguments, _MOST_CLASSES_EXPLAINED, "The other closed classes go the same way.")
 
 

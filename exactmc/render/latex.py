@@ -1,149 +1,84 @@
-"""LaTeX. Displays are ordinary align* where they fit, and flow over several lines where they do not."""
+"""LaTeX: a whole document, a fragment to \\input, or Beamer frames."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-
-from exactmc.derivation import layout as lay
-from exactmc.derivation.blocks import Block, Bullets, Display, DisplayLine, Heading, Paragraph, Prose, Table
-from exactmc.derivation.layout import Layout, Word
+from exactmc.derivation.blocks import Block, Heading, Paragraph, Prose
+from exactmc.notation.entries import read_choice
 from exactmc.render.document import Document
-from exactmc.render.latex_maths import LatexMaths
-from exactmc.render.latex_text import CYRILLIC, escape
-from exactmc.render.lines import broken_line
-from exactmc.render.width import text_width, width
+from exactmc.render.latex_blocks import LatexBlocks
+from exactmc.render.latex_text import CYRILLIC
 
-_PAGE_EMS = 40
-_TAG_EMS = 3
+STYLES = ("document", "fragment", "beamer")
+
+# The width and height of the text, in ems. A fragment must fit LaTeX's narrowest default, the 12pt article's.
+_PAGE, _FRAGMENT, _FRAME = LatexBlocks(40, 55), LatexBlocks(31, 42), LatexBlocks(38, 17)
+
+_CYRILLIC_FONT = r"\providecommand{\cyrillictext}[1]{{\fontencoding{T2A}\fontfamily{cmr}\selectfont #1}}"
 
 
-def preamble(cyrillic: bool) -> str:
-    lines = [
-        r"\usepackage[T2A,T1]{fontenc}" if cyrillic else r"\usepackage[T1]{fontenc}",
-        r"\usepackage{lmodern}",
-        r"\usepackage{amsmath,amssymb,graphicx}",
-        r"\allowdisplaybreaks",
-        r"\setlength{\emergencystretch}{20em}",
+def preamble(body: str | None = None) -> str:
+    """What this LaTeX needs before \\begin{document}; without `body`, what any fragment may need."""
+    lines = [r"\usepackage[T1]{fontenc}", r"\usepackage{lmodern}", r"\usepackage{amsmath,amssymb,array,graphicx}"]
+    if body is None or "tikzpicture" in body:
+        lines += [r"\usepackage{tikz}", r"\usetikzlibrary{arrows.meta}"]
+    if body is None or CYRILLIC.search(body):
+        lines[0] = r"\IfFileExists{t2aenc.def}{\usepackage[T2A,T1]{fontenc}}{\usepackage[T1]{fontenc}}"
+        lines.append(_CYRILLIC_FONT)
+    return "\n".join([*lines, r"\allowdisplaybreaks", ""])
+
+
+def to_latex(document: Document, style: str = "document") -> str:
+    return {"document": _article, "fragment": _fragment, "beamer": _slides}[read_choice(style, STYLES, "style")](
+        document
+    )
+
+
+def _whole(opening: list[str], body: str) -> str:
+    # Stretching the spaces is better than a long formula in a sentence sticking out.
+    stretch = "\\setlength{\\emergencystretch}{20em}\n"
+    return "\n".join([*opening, preamble(body) + stretch, "\\begin{document}\n", body, "\\end{document}\n"])
+
+
+def _article(document: Document) -> str:
+    title = f"\\begin{{center}}\\LARGE\\boldmath {_PAGE.prose(document.title)}\\end{{center}}\n\n" * bool(
+        document.title
+    )
+    opening = [
+        r"\documentclass[11pt,a4paper]{article}",
+        r"\usepackage[margin=2.4cm]{geometry}",
+        r"\usepackage{parskip}",
     ]
-    if cyrillic:
-        lines.append(r"\providecommand{\cyrillictext}[1]{{\fontencoding{T2A}\fontfamily{cmr}\selectfont #1}}")
-    return "\n".join(lines) + "\n"
+    return _whole(opening, title + _PAGE.blocks(document.blocks))
 
 
-@dataclass(frozen=True)
-class LatexBlocks:
-    """Prints blocks for lines that are `room` ems wide."""
-
-    room: float
-
-    def prose(self, text: Prose) -> str:
-        maths = LatexMaths(self.room / 3)
-
-        def part(piece: str | Layout) -> str:
-            if isinstance(piece, Word) and len(piece.text) > 1 and not piece.text.lstrip("-").isdecimal():
-                return rf"\emph{{{escape(piece.text)}}}"
-            return escape(piece) if isinstance(piece, str) else f"${maths(piece)}$"
-
-        return "".join(map(part, text))
-
-    def block(self, block: Block) -> str:
-        match block:
-            case Heading(text, level):
-                return rf"\{'sub' * (level - 1)}section*{{\raggedright\boldmath {self.prose(text)}}}"
-            case Paragraph(text, label):
-                return (rf"\textbf{{{escape(label)}}} " if label else "") + self.prose(text)
-            case Bullets(items):
-                return "\n".join(
-                    [r"\begin{itemize}", *(rf"  \item {self.prose(item)}" for item in items), r"\end{itemize}"]
-                )
-            case Display(lines):
-                return self._aligned(lines) or self._flowing(lines)
-            case Table():
-                return self._table(block)
-
-    def _aligned(self, lines: Sequence[DisplayLine]) -> str | None:
-        maths = LatexMaths()
-        lefts = [lay.split_before(line.formula, lay.RELATIONS)[0] for line in lines]
-        reasons = max(text_width(line.reason) + 2 * bool(line.reason) for line in lines)
-        tags = _TAG_EMS * any(line.tag is not None for line in lines)
-        rows = []
-        for line, left in zip(lines, lefts):
-            pieces = broken_line(line.formula, self.room - reasons - tags - max(map(width, lefts)))
-            if pieces is None:
-                return None
-            for k, piece in enumerate(pieces or [None]):
-                reason = rf"&\text{{{escape(line.reason)}}}\quad & " if line.reason and not k else "&& " * bool(reasons)
-                right = (
-                    "" if piece is None else (r"\quad " * (lay.items_of(piece)[0] not in lay.RELATIONS) + maths(piece))
-                )
-                rows.append(f"  {reason}{'' if k else maths(left) + ' '}&{right}")
-            if line.tag is not None:
-                rows[-1] += rf" \tag{{{line.tag}}}"
-        opening, closing = (
-            (r"\begin{alignat*}{2}", r"\end{alignat*}") if reasons else (r"\begin{align*}", r"\end{align*}")
-        )
-        return "\n".join([opening, " \\\\\n".join(rows), closing])
-
-    def _flowing(self, lines: Sequence[DisplayLine]) -> str:
-        maths = LatexMaths(self.room - 7)
-        rows = []
-        for line in lines:
-            tag = "" if line.tag is None else rf" \hspace*{{\fill}}({line.tag})"
-            rows.append(rf"  \item {escape(line.reason)} $\displaystyle {maths(line.formula)}${tag}")
-        opening = r"\begin{list}{}{\leftmargin=3em \itemindent=-2em}\raggedright\lineskip=4pt \lineskiplimit=3pt"
-        return "\n".join([opening, *rows, r"\end{list}"])
-
-    def _table(self, table: Table) -> str:
-        rows = [table.header, *table.rows]
-        widths = [
-            max(sum(text_width(x) if isinstance(x, str) else width(x) for x in cell) for cell in column)
-            for column in zip(*rows)
-        ]
-        spare = self.room - 1.3 * len(widths)
-        share = [w if w <= spare / len(widths) else None for w in widths]
-        wide = (spare - sum(w for w in share if w)) / max(share.count(None), 1)
-        columns = "".join("l" if w <= wide else rf"p{{{wide:.1f}em}}" for w in widths)
-        cells = LatexBlocks(min(self.room, 3 * wide))
-        lines = [
-            "  "
-            + " & ".join(
-                rf"\raggedright\arraybackslash {cells.prose(c)}" if w > wide else cells.prose(c)
-                for c, w in zip(row, widths)
-            )
-            + r" \\"
-            for row in rows
-        ]
-        body = [rf"\begin{{tabular}}{{{columns}}}", lines[0] + r" \hline", *lines[1:], r"\end{tabular}"]
-        return "\n".join([r"\begin{center}", *body, r"\end{center}"])
-
-    def blocks(self, blocks: Iterable[Block]) -> str:
-        return "".join(self._separated(list(blocks))) + "\n"
-
-    def _separated(self, blocks: list[Block]) -> Iterator[str]:
-        for before, block in zip([None, *blocks], blocks):
-            # A blank line before a display would leave a gap above it, and allow a page break there.
-            yield (
-                ""
-                if before is None
-                else "\n"
-                if isinstance(block, Display) and isinstance(before, Paragraph)
-                else "\n\n"
-            )
-            yield self.block(block)
-
-
-def to_latex(document: Document) -> str:
-    printer = LatexBlocks(_PAGE_EMS)
-    title = (
-        rf"\begin{{center}}\LARGE\boldmath {printer.prose(document.title)}\end{{center}}" + "\n\n"
-        if document.title
-        else ""
+def _fragment(document: Document) -> str:
+    blocks = [Heading(document.title, 1)] * bool(document.title) + list(document.blocks)
+    return (
+        "% This needs the packages that `exactmc preamble` prints.\n"
+        "\\begingroup\\setlength{\\emergencystretch}{20em}\\setlength{\\parindent}{0pt}\\setlength{\\parskip}{1ex}\n\n"
+        f"{_FRAGMENT.blocks(blocks)}\n\\endgroup\n"
     )
-    body = title + printer.blocks(document.blocks)
-    return "".join(
-        [
-            "\\documentclass[11pt,a4paper]{article}\n",
-            "\\usepackage[margin=2.4cm]{geometry}\n\\usepackage{parskip,array}\n",
-            preamble(bool(CYRILLIC.search(body))),
-            f"\n\\begin{{document}}\n\n{body}\n\\end{{document}}\n",
-        ]
-    )
+
+
+def _slides(document: Document) -> str:
+    frames: list[tuple[Prose, list[Block]]] = [(document.title, [])]
+    for block in document.blocks:
+        if isinstance(block, Heading):
+            frames.append((block.text, []))
+        else:
+            frames[-1][1].append(block)
+    body = "\n".join(_frame(title, blocks) for title, blocks in frames if blocks or title)
+    opening = [
+        r"\documentclass[aspectratio=169,10pt,t]{beamer}",
+        r"\usefonttheme{serif}",
+        r"\setbeamertemplate{navigation symbols}{}",
+        r"\setbeamertemplate{frametitle continuation}[from second][(continued)]",
+        r"\addtobeamertemplate{frametitle}{}{\vskip1ex}",
+        r"\setlength{\parskip}{1ex}",
+    ]
+    return _whole(opening, body)
+
+
+def _frame(title: Prose, blocks: list[Block]) -> str:
+    if _FRAME.prose_width(title) > 2 * _FRAME.room:
+        title, blocks = ("Question",), [Paragraph(title), *blocks]
+    heading = f"\\frametitle{{{_FRAME.prose(title)}}}\n" * bool(title)
+    return f"\\begin{{frame}}[allowframebreaks=0.92]\n{heading}\\small\n{_FRAME.blocks(blocks)}\\end{{frame}}\n"

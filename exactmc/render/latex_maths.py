@@ -1,8 +1,9 @@
 """Formulas as LaTeX."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import inf
 
 from exactmc.derivation import layout as lay
@@ -22,142 +23,133 @@ from exactmc.derivation.layout import (
     Word,
 )
 from exactmc.render.latex_text import MATH_SIGNS, escape
+from exactmc.render.lines import NEW_LINE, SLASH, pieces
+from exactmc.render.signs import ACCENTS, FONTS, LIMIT_NAMES, OPERATOR_NAMES
 from exactmc.render.width import is_tall, width
 
-_SIGNS = MATH_SIGNS | {"|": r"\mid", "…": r"\dots", "Σ": r"\sum", "Π": r"\prod", "": r"\,"}
 _BRACKETS = {"{": r"\{", "}": r"\}", "⌊": r"\lfloor ", "⌋": r"\rfloor ", "⌈": r"\lceil ", "⌉": r"\rceil "}
-_BUILT_IN_FUNCTIONS = {"cos", "sin", "tan", "arccos", "arcsin", "arctan", "ln", "det", "lim", "max", "min", "gcd"}
-_DIGITS_PER_PIECE = 10
-# A matrix is shrunk to fit only while it stays readable.
-_MOST_SHRINKING = 1.7
+_SIGNS = {
+    **MATH_SIGNS,
+    "|": r"\mid",
+    "∣": "|",
+    "…": r"\dots",
+    "Σ": r"\sum",
+    "Π": r"\prod",
+    "": r"\,",
+    " ": r"\ ",
+    "%": r"\%",
+    "(": r"\bigl(",
+    ")": r"\bigr)",
+    "{": r"\{",
+    "}": r"\}",
+    "<": r"\lt",
+    ">": r"\gt",
+    SLASH.symbol: r"\mathbin{\big/}",
+    NEW_LINE.symbol: r"\hfill\break",
+}
+_ROW_EMS = 1.75
 
 
 def _upright(text: str) -> str:
     return rf"\text{{{escape(text)}}}"
 
 
+def _letter(name: str) -> str | None:
+    """One letter, perhaps Greek, accented, or in a font such as blackboard bold."""
+    if name[1:] in ACCENTS and (base := _letter(name[0])):
+        return rf"\{ACCENTS[name[1:]]}{{{base}}}"
+    if len(name) != 1:
+        return None
+    if name in MATH_SIGNS or (name.isascii() and name.isalnum()):
+        return MATH_SIGNS.get(name, name)
+    plain = unicodedata.normalize("NFKC", name)
+    font = next((font for word, font in FONTS.items() if word in unicodedata.name(name, "")), None)
+    return rf"\{font}{{{plain}}}" if font and plain.isascii() and plain.isalnum() else None
+
+
 @dataclass(frozen=True)
 class LatexMaths:
-    """A printer. No unbreakable piece of its output is wider than `room` ems, if the formula may break at all."""
+    """A printer. No unbreakable piece of its output is wider than `room` ems, and no matrix taller than `height`."""
 
     room: float = inf
+    height: float = inf
     upright: Callable[[str], str] = _upright
-    plain_tex: bool = True
-    """Whether \\bordermatrix exists, which it does not in MathJax or KaTeX."""
+    for_browsers: bool = False
+    """MathJax and KaTeX have no \\bordermatrix, and Markdown would take < for a tag."""
 
     def __call__(self, layout: Layout) -> str:
-        if self.room < inf and width(layout) > self.room / 2:
-            return self._breakable(layout)
-        return replace(self, room=inf)._whole(layout)
+        if self.room == inf or width(layout) <= self.room / 2:
+            return self._whole(layout)
+        parts = pieces(layout, self.room)
+        breaks = (
+            r" \allowbreak " if lay.items_of(part)[0] in lay.RELATIONS else r" \penalty200\relax " for part in parts[1:]
+        )
+        return "".join(gap + self._whole(part) for gap, part in zip(["", *breaks], parts))
 
     def _whole(self, layout: Layout) -> str:
         match layout:
             case Digits(text):
                 return text
             case Variable(name) | Letter(name):
-                if len(name) == 1 and (name.isascii() or name in MATH_SIGNS):
-                    return MATH_SIGNS.get(name, name)
-                return (
-                    rf"\{'mathit' if isinstance(layout, Variable) else 'mathrm'}{{{name}}}"
-                    if name.isascii() and name.isalnum()
-                    else self.upright(name)
+                font = "mathit" if isinstance(layout, Variable) else "mathrm"
+                return _letter(name) or (
+                    rf"\{font}{{{name}}}" if name.isascii() and name.isalnum() else self.upright(name)
                 )
             case Word(text):
                 return text if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?|[A-Za-z]", text) else self.upright(text)
             case Function(name):
-                return "\\" + name if name in _BUILT_IN_FUNCTIONS else self.upright(name)
+                return "\\" + name if name in OPERATOR_NAMES + LIMIT_NAMES else self.upright(name)
+            case Sign("<" | ">" as symbol) if not self.for_browsers:
+                return symbol
             case Sign(symbol):
                 return rf"\text{{ {symbol} }}" if layout in lay.CONNECTIVES else _SIGNS.get(symbol, symbol)
             case Run(items):
-                return self._joined(items, self._whole)
+                return self._joined(items)
             case Fraction(above, below):
-                return rf"\frac{{{self._whole(above)}}}{{{self._whole(below)}}}"
+                return rf"\frac{{{self._small(above)}}}{{{self._small(below)}}}"
             case Scripts(base, lower, upper):
-                return self._whole(base) + self._scripts(lower, upper)
+                scripts = (f"{mark}{{{self._whole(part)}}}" for mark, part in zip("_^", (lower, upper)) if part)
+                braced = isinstance(base, Run | Scripts | Array) or base in (Sign(""), Sign(" "))
+                return (f"{{{self._whole(base)}}}" if braced else self._whole(base)) + "".join(scripts)
             case Fence(inner, brackets):
                 left, right = (_BRACKETS.get(bracket, bracket) for bracket in brackets)
                 grow = (r"\left", r"\right") if is_tall(inner) else ("", "")
                 return f"{grow[0]}{left}{self._whole(inner)}{grow[1]}{right}"
             case Radical(inner):
                 return rf"\sqrt{{{self._whole(inner)}}}"
-            case Array():
-                return self._array(layout)
+            case Array(rows):
+                scale = min(self.room / width(layout), self.height / (_ROW_EMS * (len(rows) + 1)))
+                return rf"\scalebox{{{scale:.2f}}}{{${self._array(layout)}$}}" if scale < 1 else self._array(layout)
 
-    def _scripts(self, lower: Layout | None, upper: Layout | None) -> str:
-        return "".join(f"{mark}{{{self._whole(script)}}}" for mark, script in zip("_^", (lower, upper)) if script)
+    def _small(self, layout: Layout) -> str:
+        """Inside a fraction, a plain fraction is written with a slash instead of being stacked."""
+        if isinstance(layout, Fraction) and isinstance(layout.above, Digits) and isinstance(layout.below, Digits):
+            return f"{layout.above.text}/{layout.below.text}"
+        return self._whole(layout)
 
-    def _joined(self, items: Sequence[Layout], show: Callable[[Layout], str]) -> str:
-        pieces: list[str] = []
-        for k, item in enumerate(items):
-            tight = item == lay.TIMES and not (isinstance(items[k - 1], Fence) and not isinstance(items[k + 1], Fence))
-            piece = "" if tight else show(item)
-            if self.room < inf and item in (lay.COMMA, lay.TIMES, lay.GIVEN, *lay.CONNECTIVES):
-                piece += r"\allowbreak"
-            spaced = isinstance(item, Sign) or (k and isinstance(items[k - 1], Sign)) or not isinstance(item, Fence)
-            pieces += [" " * bool(pieces and spaced and piece and item != lay.COMMA) + piece]
-        return "".join(pieces)
+    def _joined(self, items: Sequence[Layout]) -> str:
+        text = ""
+        for before, item, after in zip([None, *items], items, [*items[1:], None]):
+            # A thin space helps only where a bracket closes and a name begins.
+            if item != lay.TIMES or (isinstance(before, Fence) and not isinstance(after, Fence)):
+                attached = not text or item == lay.COMMA or (isinstance(item, Fence) and not isinstance(before, Sign))
+                text += " " * (not attached) + self._whole(item)
+        return text
 
     def _array(self, array: Array) -> str:
         rows = [[self._whole(cell) for cell in row] for row in array.rows]
-        gap = "4pt" if any(is_tall(cell) for row in array.rows for cell in row) else "0pt"
-        columns = "c" * len(rows[0])
+        tall = any(is_tall(cell) for row in array.rows for cell in row)
+        columns, new_row = "c" * len(rows[0]), r" \\[4pt] " if tall else r" \\ {}"
         if not array.row_labels and not array.column_labels:
-            body = (r" \\ " if gap == "0pt" else rf" \\[{gap}] ").join(" & ".join(row) for row in rows)
+            body = new_row.join(" & ".join(row) for row in rows)
             if len(columns) <= 10:
                 return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
             return rf"\left(\begin{{array}}{{{columns}}} {body} \end{{array}}\right)"
-        labels = [self._whole(label) for label in array.row_labels] or [""] * len(rows)
-        header = " & ".join(["", *map(self._whole, array.column_labels)])
-        lines = [" & ".join([f"{{{label}}}", *row]) for label, row in zip(labels, rows)]
-        if self.plain_tex:
-            body = rf" \cr\noalign{{\vskip{gap}}} ".join(lines)
-            return rf"{{\bordermatrix{{{header} \cr\noalign{{\vskip{gap}}} {body} \cr}}}}"
-        body = rf" \\[{gap}] ".join(lines)
-        top = rf"{header} \\ \hline " if array.column_labels else ""
-        return rf"\begin{{array}}{{c|{columns}}} {top}{body} \end{{array}}"
-
-    def _breakable(self, layout: Layout) -> str:
-        """The formula with brackets that do not hold it in one box, and wide fractions written with a slash."""
-        whole = replace(self, room=inf)
-        match layout:
-            case Run(items):
-                return self._joined(items, self)
-            case Fence(inner, brackets):
-                left, right = (_BRACKETS.get(bracket, bracket) for bracket in brackets)
-                grow = (r"\Bigl", r"\Bigr") if is_tall(inner) else ("", "")
-                return f"{grow[0]}{left}{self._breakable(inner)}{grow[1]}{right}"
-        if width(layout) <= self.room:
-            return whole(layout)
-        match layout:
-            case Digits(text):
-                return r"\allowbreak ".join(re.findall(f".{{1,{_DIGITS_PER_PIECE}}}", text))
-            case Word(text) | Variable(text) | Function(text) | Letter(text):
-                return r"\allowbreak".join(
-                    map(self.upright, re.findall(".{1,2}" if not text.isascii() else ".{1,8}", text))
-                )
-            case Fraction(above, below):
-                top, bottom = (
-                    self(Fence(side) if isinstance(side, Run | Fraction) else side) for side in (above, below)
-                )
-                return rf"{top} \allowbreak\mathbin{{\big/}} {bottom}"
-            case Radical(inner):
-                return self(Scripts(Fence(inner), upper=lay.run(Digits("1"), Sign("/"), Digits("2"))))
-            case Scripts(base, lower, upper) if max(width(lower), width(upper)) <= self.room / 2:
-                return self._breakable(base) + whole._scripts(lower, upper)
-            case Scripts(base, lower, upper):
-                return self(lay.run(base, *(Fence(script, "[]") for script in (lower, upper) if script)))
-            case Array() if width(layout) <= self.room * _MOST_SHRINKING:
-                scale = self.room / width(layout)
-                return rf"\scalebox{{{scale:.2f}}}{{${whole(layout)}$}}"
-            case Array():
-                return self._row_by_row(layout)
-        return whole(layout)
-
-    def _row_by_row(self, array: Array) -> str:
-        lines = [rf"\text{{columns }} {self(lay.joined(array.column_labels))}"] if array.column_labels else []
-        labels = array.row_labels or [Digits(str(k + 1)) for k in range(len(array.rows))]
-        lines += [
-            rf"\text{{row }} {self(label)}\colon {self(Fence(lay.joined(row)))}"
-            for label, row in zip(labels, array.rows)
-        ]
-        return r"\Bigl[" + r";\hfill\break ".join(lines) + r"\Bigr]"
+        labels = [rf"\scriptstyle {self._whole(label)}" for label in array.row_labels] or [""] * len(rows)
+        header = " & ".join(["", *(rf"\scriptstyle {self._whole(label)}" for label in array.column_labels)])
+        lines = [" & ".join([label, *row]) for label, row in zip(labels, rows)]
+        if self.for_browsers:
+            top = rf"{header} \\ \hline " if array.column_labels else ""
+            return rf"\begin{{array}}{{c|{columns}}} {top}{new_row.join(lines)} \end{{array}}"
+        body = (r" \cr\noalign{\vskip4pt} " if tall else r" \cr ").join([header, *lines])
+        return rf"\,{{\bordermatrix{{{body} \cr}}}}"

@@ -5,39 +5,13 @@ import unicodedata
 
 from exactmc.greek import NAME_OF_GREEK
 from exactmc.render.document import printable
+from exactmc.render.signs import COMMAND_OF_SIGN
 
 MATH_SIGNS = {
+    **{sign: "\\" + command for sign, command in COMMAND_OF_SIGN.items()},
+    **{letter: rf"\mathrm{{{latin}}}" for letter, latin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo")},
     "−": "-",
-    "·": r"\cdot",
     "•": r"{\cdot}",
-    "×": r"\times",
-    "±": r"\pm",
-    "≈": r"\approx",
-    "≠": r"\ne",
-    "≤": r"\le",
-    "≥": r"\ge",
-    "→": r"\to",
-    "←": r"\leftarrow",
-    "↔": r"\leftrightarrow",
-    "↑": r"\uparrow",
-    "↓": r"\downarrow",
-    "∈": r"\in",
-    "∉": r"\notin",
-    "∅": r"\emptyset",
-    "∞": r"\infty",
-    "⋮": r"\vdots",
-    "√": r"\surd",
-    "′": r"\prime",
-    "✓": r"\checkmark",
-    "♠": r"\spadesuit",
-    "♥": r"\heartsuit",
-    "♦": r"\diamondsuit",
-    "♣": r"\clubsuit",
-    "𝟏": r"\mathbf{1}",
-    "ς": r"\varsigma",
-    **{letter: "\\" + name for letter, name in NAME_OF_GREEK.items()},
-    **{letter: rf"\mathrm{{{latin}}}" for letter, latin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEZHIKMNOPTX")},
-    "ο": "o",
 }
 _ESCAPES = {
     **{character: "\\" + character for character in "#$%&_{}"},
@@ -78,8 +52,9 @@ def _character(character: str) -> str:
 def escape(text: str) -> str:
     """LaTeX for the text. A character that pdflatex has no glyph for is shown by its code point."""
     pieces = re.findall(rf"\S{{1,{_LONGEST_UNBROKEN}}}|\s", unicodedata.normalize("NFC", printable(text)))
-    escaped = ""
-    for before, piece in zip([" ", *pieces], pieces):
-        escaped += r"\allowbreak{}" * (not before.isspace() and not piece.isspace()) + "".join(map(_character, piece))
+    escaped = "".join(
+        r"\allowbreak{}" * (not before.isspace() and not piece.isspace()) + "".join(map(_character, piece))
+        for before, piece in zip([" ", *pieces], pieces)
+    )
     escaped = re.sub(r"([-',])(?=\1)", r"\1{}", escaped)
     return CYRILLIC.sub(lambda word: rf"\cyrillictext{{{word[0]}}}", escaped)

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from exactmc.derivation import layout as lay
-from exactmc.derivation.blocks import Block, Bullets, Display, DisplayLine, Heading, Paragraph, Prose, Table
+from exactmc.derivation.blocks import Block, Bullets, Display, DisplayLine, Figure, Heading, Paragraph, Prose, Table
 from exactmc.derivation.layout import (
     Array,
     Digits,
@@ -26,7 +26,7 @@ WIDTH = 100
 _INDENT = "    "
 _UPPER = dict(zip("0123456789n−′", "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ⁻′"))
 _LOWER = dict(zip("0123456789nt", "₀₁₂₃₄₅₆₇₈₉ₙₜ"))
-_PLAIN_SIGNS = {",": ", ", ";": "; ", "•": "·"}
+_PLAIN_SIGNS = {",": ", ", ";": "; ", "•": "·", "∣": "|"}
 
 
 def inline(layout: Layout) -> str:
@@ -116,7 +116,18 @@ def _side_by_side(boxes: Sequence[tuple[list[str], int]]) -> tuple[list[str], in
 
 def _box(layout: Layout) -> tuple[list[str], int]:
     items = lay.items_of(layout)
-    return _side_by_side([_array(x) if isinstance(x, Array) else ([_spaced(items, k)], 0) for k, x in enumerate(items)])
+    return _side_by_side([_stacked(item) or ([_spaced(items, k)], 0) for k, item in enumerate(items)])
+
+
+def _stacked(item: Layout) -> tuple[list[str], int] | None:
+    """A matrix, or a fraction whose parts are both long, on several lines."""
+    if not isinstance(item, Fraction):
+        return _array(item) if isinstance(item, Array) else None
+    above, below = inline(item.above), inline(item.below)
+    size = max(len(above), len(below))
+    if min(len(above), len(below)) < 16 or size > WIDTH or isinstance(item.above, Digits):
+        return None
+    return [above.center(size), "─" * size, below.center(size)], 1
 
 
 def _display(lines: Sequence[DisplayLine]) -> Iterator[str]:
@@ -124,20 +135,24 @@ def _display(lines: Sequence[DisplayLine]) -> Iterator[str]:
     reasons = max(len(line.reason) + 2 * bool(line.reason) for line in lines)
     lefts = [inline(pieces[0]) for pieces in sides]
     width = max((len(left) for left in lefts if len(left) <= WIDTH // 2), default=0)
-    for number, (line, left, (_, *rest)) in enumerate(zip(lines, lefts, sides)):
+    margin = " " * (len(_INDENT) + reasons + width)
+    printed: list[tuple[str, int | None]] = []
+    for line, left, (_, *rest) in zip(lines, lefts, sides):
         rows = [([f"{_INDENT}{line.reason:<{reasons}}{left:>{width}}"], 0)]
         for k, piece in enumerate(rest):
             box = _side_by_side([([" "], 0), _box(piece)])
             if len(rows[-1][0][0]) + len(box[0][0]) > WIDTH and (k or len(left) > width):
-                rows.append(([" " * (len(_INDENT) + reasons + width)], 0))
+                rows.append(([margin], 0))
             rows[-1] = _side_by_side([rows[-1], box])
-        if line.tag is not None:
-            rows[-1] = _side_by_side([rows[-1], ([f"    ({line.tag})"], 0)])
-        for k, (texts, _) in enumerate(rows):
-            if len(texts) > 1 and (number or k):
-                yield ""
-            hanging = " " * (len(_INDENT) + reasons + width + 3)
-            yield from texts if len(texts) > 1 or len(texts[0]) <= WIDTH + 20 else _wrapped(texts[0], "", hanging)
+        for texts, _ in rows:
+            fits = len(texts) > 1 or len(texts[0]) <= WIDTH + 10
+            shown = [""] * (len(texts) > 1 and bool(printed)) + (
+                texts if fits else _wrapped(texts[0], "", margin + "   ")
+            )
+            printed += [(text, None) for text in shown]
+        printed[-1] = printed[-1][0], line.tag
+    edge = max((len(text) for text, tag in printed if tag), default=0)
+    return (f"{text:<{edge}}    ({tag})" if tag else text for text, tag in printed)
 
 
 def _wrapped(text: str, first: str = "", later: str = "") -> list[str]:
@@ -159,10 +174,14 @@ def _block(block: Block) -> list[str]:
             return list(_display(lines))
         case Table(header, rows):
             return [_INDENT + line for line in _columns([list(map(prose_text, row)) for row in (header, *rows)], "   ")]
+    return []
 
 
 def to_text(document: Document) -> str:
-    blocks = [Heading(document.title, 1), *document.blocks] if document.title else document.blocks
+    """The page without its figures."""
+    blocks = [Heading(document.title, 1)] * bool(document.title) + [
+        b for b in document.blocks if not isinstance(b, Figure)
+    ]
     pieces = []
     for before, block in zip([None, *blocks], blocks):
         attached = isinstance(block, Display | Bullets) and isinstance(before, Paragraph)

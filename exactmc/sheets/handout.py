@@ -1,27 +1,22 @@
-"""A sheet as a page: its problems, their models, and each question with its solution."""
+"""A sheet as a page: the question paper, the solutions, or a short answer key."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
-from exactmc.algebra.sparse import Matrix
 from exactmc.derivation import layout as lay
-from exactmc.derivation.blocks import Block, Heading, Paragraph, display, paragraph
-from exactmc.derivation.formula import MOST_ROWS_SHOWN, Grid
-from exactmc.derivation.layout import Letter, Word
-from exactmc.errors import blaming
-from exactmc.models.chain import MarkovChain
-from exactmc.models.hidden import HiddenMarkovModel
+from exactmc.derivation.blocks import Block, Heading, Paragraph, enumerated, paragraph
+from exactmc.derivation.spell import spell
+from exactmc.errors import InputError, blaming, quoted
+from exactmc.greek import GREEK
+from exactmc.models.presentation import VIEWS, model_blocks
+from exactmc.notation.entries import read_choice
+from exactmc.notation.spelling import standard_name
 from exactmc.render.document import Document, with_letters
+from exactmc.render.problem_text import text_blocks
 from exactmc.sheets.sheet import Problem, Sheet, Task
 
-
-def solutions(sheet: Sheet, detail: str = "full") -> Document:
-    several = bool(sheet.keys)
-    blocks = list(_text(sheet.keys))
-    for problem in sheet.problems:
-        blocks += with_letters(_problem(problem, several, detail), problem.model.parameters)
-    title = (sheet.keys or sheet.problems[0].keys).get("title")
-    return Document(tuple(blocks), (title,) if title else ())
+_TITLE_ENDINGS = {"paper": "", "solutions": "", "key": ": answers"}
 
 
 def answers_json(sheet: Sheet) -> dict[str, Any]:
@@ -32,38 +27,91 @@ def answers_json(sheet: Sheet) -> dict[str, Any]:
     return {"answers": answers}
 
 
-def _text(keys: Mapping[str, Any]) -> Iterator[Block]:
-    yield from (Paragraph((" ".join(part.split()),)) for part in keys.get("text", "").split("\n\n") if part.strip())
+@dataclass(frozen=True)
+class Handout:
+    sheet: Sheet
+    part: str = "solutions"
+    detail: str = "full"
+
+    def document(self) -> Document:
+        sheet = self.sheet
+        blocks = list(self._text(sheet.keys))
+        for problem in sheet.problems:
+            letters = _letters(sheet.keys.get("symbols", {})) | _letters(problem.keys.get("symbols", {}))
+            blocks += with_letters(self._problem(problem), problem.model.parameters, letters)
+        title = (sheet.keys or sheet.problems[0].keys).get("title")
+        return Document(tuple(blocks), (title + _TITLE_ENDINGS[self.part],) if title else ())
+
+    def _text(self, keys: Mapping[str, Any]) -> Iterator[Block]:
+        return text_blocks("" if self.part == "key" else keys.get("text", ""))
+
+    def _problem(self, problem: Problem) -> Iterator[Block]:
+        if self.sheet.keys:
+            title = f": {problem.keys['title']}" if "title" in problem.keys else ""
+            yield Heading((f"Problem {problem.id}{title}",), 1)
+        yield from self._text(problem.keys)
+        if self.part != "key":
+            yield from model_blocks(problem.model, self._views(problem))
+        shown: dict[object, str] = {}
+        for task in problem.tasks:
+            with blaming(task.source):
+                yield from self._question(task) if self.part == "paper" else self._solution(task, shown)
+
+    def _views(self, problem: Problem) -> set[str]:
+        if chosen := problem.keys.get("show", self.sheet.keys.get("show")):
+            names = chosen if isinstance(chosen, list) else str(chosen).split(",")
+            with blaming(chosen):
+                views = {read_choice(name, ("matrix", "diagram", "nothing"), "view") for name in names}
+        elif self.part == "paper" and any(task.question.name == "transition-matrix" for task in problem.tasks):
+            # The paper must not print what it asks for, but must still say what the chain is.
+            views = set() if "text" in problem.keys else {"diagram"}
+        else:
+            views = set(VIEWS)
+        return views - {"classes"} if self.part == "paper" else views | {"classes"}
+
+    def _question(self, task: Task) -> Iterator[Block]:
+        if "title" in task.keys or "text" in task.keys:
+            yield Paragraph((task.keys["title"],) if "title" in task.keys else (), label=f"{task.id}.")
+            yield from self._text(task.keys)
+            yield _instruction(task)
+        else:
+            yield Paragraph(_instruction(task).text, label=f"{task.id}.")
+
+    def _solution(self, task: Task, shown: dict[object, str]) -> Iterator[Block]:
+        answer = task.answer
+        number = f"{task.id}. " if len(self.sheet.tasks) > 1 else ""
+        yield Heading((number, *((task.keys["title"],) if "title" in task.keys else answer.title)), 2)
+        yield from self._text(task.keys)
+        if self.part == "key":
+            yield from answer.blocks("answer", labelled=False)
+            return
+        if "title" in task.keys or "at" in task.keys:
+            yield _instruction(task)
+        yield from answer.blocks(self.detail, earlier=({} if "at" in task.keys else shown, task.id))
 
 
-def _problem(problem: Problem, with_heading: bool, detail: str) -> Iterator[Block]:
-    if with_heading:
-        yield Heading((f"Problem {problem.id}" + (f": {problem.keys['title']}" if "title" in problem.keys else ""),), 1)
-    yield from _text(problem.keys)
-    yield from model_blocks(problem.model)
-    for task in problem.tasks:
-        yield from _task(task, detail)
+def _instruction(task: Task) -> Paragraph:
+    settings = [
+        lay.run(lay.variable(standard_name(name)), lay.EQUALS, spell(task.model.read(value)))
+        for name, value in task.keys.get("at", {}).items()
+    ]
+    if settings:
+        return paragraph("For {}, find {}.", enumerated(settings), task.answer.subject)
+    return paragraph("Find {}.", task.answer.subject)
 
 
-def _task(task: Task, detail: str) -> Iterator[Block]:
-    yield Heading((f"{task.id}. ", *((task.keys["title"],) if "title" in task.keys else task.answer.title)), 2)
-    yield from _text(task.keys)
-    with blaming(task.source):
-        yield from task.answer.blocks(detail)
+def _letters(symbols: object) -> dict[str, str]:
+    """The sheet's letter for each of ours."""
+    if not isinstance(symbols, Mapping):
+        raise InputError("symbols must map our letters to yours, such as {k: h}", at=symbols)
 
+    def letter(typed: object, longest: int) -> str:
+        name = standard_name(str(typed))
+        if name not in GREEK and not (name.isalpha() and len(name) <= longest):
+            raise InputError(f"{quoted(typed)} is not a letter", at=typed)
+        return GREEK.get(name, name)
 
-def model_blocks(model: MarkovChain) -> Iterator[Block]:
-    names = model.states.names
-    if len(model) > MOST_ROWS_SHOWN:
-        yield paragraph("The chain has {} states: {}.", f"{len(model):,}", lay.listed(names, Word))
-        return
-    yield paragraph("The transition matrix is")
-    yield display(lay.run(Letter("P"), lay.EQUALS, Grid(model.transitions, names, names).layout()))
-    if isinstance(model, HiddenMarkovModel):
-        state, output = (lay.Scripts(Letter(letter), Letter("t")) for letter in "XY")
-        yield paragraph("Each state {} emits an output {}, with the probabilities", state, output)
-        yield display(lay.run(Letter("E"), lay.EQUALS, Grid(model.emissions, names, model.outputs.names).layout()))
-    if model.start and len(model.start) == 1:
-        yield paragraph("The chain starts in state {}.", Word(names[next(iter(model.start))]))
-    elif model.start:
-        yield paragraph("The initial distribution is {}.", Grid(Matrix([model.start], len(model))))
+    chosen = {letter(ours, 2): letter(theirs, 8) for ours, theirs in symbols.items()}
+    if len(set(chosen.values())) < len(chosen):
+        raise InputError("symbols gives two quantities the same letter", at=symbols)
+    return chosen

@@ -67,7 +67,9 @@ class FileReader:
         raise TooLarge(f"model files name each other more than {MAX_INCLUDE_DEPTH} deep, or in a circle", at=named)
 
 
-PAGE_KEYS = ("id", "title", "text", "questions")
+MARKING_KEYS = ("points", "digits", "partial-credit", "follow-through")
+"""A question inherits these from its problem, and a problem from its sheet."""
+PAGE_KEYS = ("id", "title", "text", "symbols", "show", "questions", *MARKING_KEYS)
 """What a problem has besides its model."""
 
 

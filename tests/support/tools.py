@@ -1,5 +1,6 @@
 """Running the command line, and the outside programs that read its output."""
 
+import html
 import json
 import os
 import re
@@ -49,5 +50,30 @@ def compile_latex(source, folder):
     done = subprocess.run(command, cwd=folder, capture_output=True, timeout=120)
     log = (folder / "page.log").read_text("latin-1")
     assert done.returncode == 0, log[-2000:]
-    assert not re.findall(r"Overfull \\[hv]box.*\n.*|Missing character.*", log)
+    complaints = re.findall(r"Overfull \\[hv]box.*\n.*|Missing character.*", log)
+    assert not complaints, complaints
     return subprocess.run([program("pdftotext"), "page.pdf", "-"], cwd=folder, capture_output=True).stdout.decode()
+
+
+_MEASURING_SCRIPT = """<script>
+const all = selector => [...document.querySelectorAll(selector)];
+document.title = JSON.stringify({
+  text: document.body.innerText,
+  tags: [...new Set(all("body *").map(element => element.localName))],
+  formulas: all("math").filter(element => element instanceof MathMLElement && element.clientWidth).length,
+  overflowing: all("html, .display").filter(element => element.scrollWidth > element.clientWidth + 1).length,
+  fetched: performance.getEntriesByType("resource").length,
+});
+</script>"""
+
+
+def open_in_browser(page, folder):
+    """What headless Chromium makes of the page. Its ban on scripts is lifted, so that any script in it would run."""
+    measured = re.sub("<meta http-equiv.*", "", page) + _MEASURING_SCRIPT
+    (folder / "page.html").write_text(measured, "utf-8")
+    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
+    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    command = [program("chromium"), *(f"--{flag}" for flag in flags.split()), *as_root, "--disable-sync"]
+    command += [f"--user-data-dir={folder / 'profile'}", "--window-size=1000,800", "--dump-dom"]
+    dom = subprocess.run([*command, (folder / "page.html").as_uri()], capture_output=True, timeout=120).stdout.decode()
+    return json.loads(html.unescape(re.search("<title>(.*?)</title>", dom, re.DOTALL)[1]))
