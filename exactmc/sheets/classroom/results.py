@@ -1,0 +1,175 @@
+"""What a class handed in, and what it earned. Points are exact until they are written."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from exactmc.marking.verdict import Verdict
+
+PLACES = 4
+
+
+def written(points: Fraction) -> str:
+    """The points as a decimal, with halves rounded up.
+
+    >>> written(Fraction(2, 3)), written(Fraction(10))
+    ('0.6667', '10')
+    """
+    whole, part = divmod((2 * points * 10**PLACES + 1) // 2, 10**PLACES)
+    return f"{whole}.{part:0{PLACES}}".rstrip("0").rstrip(".")
+
+
+@dataclass
+class Submission:
+    student: str
+    line: int | None
+    details: dict[str, str]
+    """The row's other cells by heading, such as a name or an attempt."""
+    answers: dict[str, str] = field(default_factory=dict)
+    held: dict[str, str] = field(default_factory=dict)
+    """For some questions, why the file leaves the answer in doubt."""
+    flags: list[str] = field(default_factory=list)
+
+    @property
+    def label(self) -> str:
+        return self.student or f"line {self.line}"
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One answer's result. A missing answer has no verdict."""
+
+    answer: str
+    verdict: Verdict | None
+    worth: Fraction
+    points: Fraction = Fraction(0)
+    follow_through: bool = False
+
+    @property
+    def needs_review(self) -> bool:
+        return self.verdict is not None and self.verdict.needs_review
+
+    @property
+    def accepted(self) -> bool:
+        return bool(self.verdict)
+
+    @property
+    def pending(self) -> Fraction:
+        return self.worth - self.points if self.needs_review else Fraction(0)
+
+    @property
+    def status(self) -> str:
+        kind = "missing" if self.verdict is None else self.verdict.kind
+        return f"{kind} (follow-through)" if self.follow_through else kind
+
+    @property
+    def feedback(self) -> str:
+        return "No answer was given." if self.verdict is None else self.verdict.feedback
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "answer": self.answer,
+            **({"verdict": "missing", "feedback": self.feedback} if self.verdict is None else self.verdict.to_json()),
+            "points": str(self.points),
+            "pending": str(self.pending),
+            "follow_through": self.follow_through,
+        }
+
+
+@dataclass(frozen=True)
+class MarkedStudent:
+    submission: Submission
+    marks: Mapping[str, Mark]
+
+    @property
+    def id(self) -> str:
+        return self.submission.student
+
+    @property
+    def total(self) -> Fraction:
+        return sum((mark.points for mark in self.marks.values()), Fraction(0))
+
+    @property
+    def pending(self) -> Fraction:
+        return sum((mark.pending for mark in self.marks.values() if mark.needs_review), Fraction(0))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "student": self.id,
+            "details": self.submission.details,
+            "total": str(self.total),
+            "pending": str(self.pending),
+            "flags": self.submission.flags,
+            "answers": [{"id": question, **mark.to_json()} for question, mark in self.marks.items()],
+        }
+
+
+class ReviewItem(NamedTuple):
+    student: str
+    question: str
+    answer: str
+    verdict: str
+    reason: str
+    pending: Fraction
+
+
+class CommonMistake(NamedTuple):
+    question: str
+    mistake: str
+    students: int
+    example: str
+
+
+@dataclass(frozen=True)
+class MarkedClass:
+    title: str
+    worth: Mapping[str, Fraction]
+    """The points for each question, by id."""
+    students: Sequence[MarkedStudent]
+    notes: Sequence[str]
+    """What the teacher should know about how the file was read."""
+    inputs: Sequence[Path]
+
+    @property
+    def out_of(self) -> Fraction:
+        return sum(self.worth.values(), Fraction(0))
+
+    @property
+    def review(self) -> list[ReviewItem]:
+        """Everything that a person must look at: doubtful rows, and answers without a decision."""
+        return [item for student in self.students for item in _review_items(student)]
+
+    @property
+    def mistakes(self) -> list[CommonMistake]:
+        """Each question's mistakes, commonest first. Those without a name are grouped by verdict."""
+        found = []
+        for question in self.worth:
+            groups: dict[str, Counter[str]] = {}
+            for mark in (student.marks[question] for student in self.students):
+                if mark.verdict is not None and not (mark.accepted or mark.needs_review):
+                    groups.setdefault(mark.verdict.mistake or mark.verdict.kind, Counter())[mark.answer] += 1
+            for name, answers in sorted(groups.items(), key=lambda group: (-group[1].total(), group[0])):
+                found.append(CommonMistake(question, name, answers.total(), answers.most_common(1)[0][0]))
+        return found
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "questions": [{"id": question, "points": str(worth)} for question, worth in self.worth.items()],
+            "out_of": str(self.out_of),
+            "notes": list(self.notes),
+            "students": [student.to_json() for student in self.students],
+            "review": [item._asdict() | {"pending": str(item.pending)} for item in self.review],
+            "mistakes": [mistake._asdict() for mistake in self.mistakes],
+        }
+
+
+def _review_items(student: MarkedStudent) -> Iterator[ReviewItem]:
+    label = student.submission.label
+    for flag in student.submission.flags:
+        yield ReviewItem(label, "", "", "flagged", flag, Fraction(0))
+    for question, mark in student.marks.items():
+        if mark.needs_review:
+            yield ReviewItem(label, question, mark.answer, mark.status, mark.feedback, mark.pending)
