@@ -37,6 +37,7 @@ def read_laws(tables: Sequence[Table], assume: object, normalise: bool) -> tuple
                 with blaming(table.rows[i].source):
                     rows[i] = Vector({j: value for j, x in row.items() if (value := assumptions.applied(x))})
         for i, row in enumerate(rows):
+            _fill_blank(table, i, row)
             _check_signs(table, i, row, symbolic)
             if (row_sum := total(row.values())) != ONE:
                 if not normalise or not row_sum:
@@ -51,12 +52,38 @@ def _read_row(table: Table, position: int, read: EntryReader) -> Vector:
     row, values = table.rows[position], Vector()
     try:
         for j, entry in row.entries.items():
-            if value := read(entry):
+            if not _is_blank(entry) and (value := read(entry)):
                 values[j] = value
     except InputError:
         with blaming(row.source, table.describe(position)):
             raise
     return values
+
+
+def _is_blank(entry: object) -> bool:
+    return isinstance(entry, str) and entry.strip() == "?"
+
+
+def _fill_blank(table: Table, position: int, row: Vector) -> None:
+    given = table.rows[position]
+    blanks = [j for j, entry in given.entries.items() if _is_blank(entry)]
+    if not blanks:
+        return
+    if len(blanks) > 1:
+        raise InputError(
+            f"{table.describe(position)} has {len(blanks)} blanks, but its sum can fill only one ?",
+            at=_culprit(given, blanks[1]),
+        )
+    rest = ONE - total(row.values())
+    if not isinstance(rest, RationalFunction) and rest < ZERO:
+        raise InputError(
+            f"{table.describe(position)} sums to {shortened(ONE - rest)} without its ?, which would be negative",
+            at=_culprit(given, blanks[0]),
+        )
+    if rest:
+        entries = row | {blanks[0]: rest}
+        row.clear()
+        row.update((j, entries[j]) for j in given.entries if j in entries)
 
 
 def _check_signs(table: Table, position: int, row: Vector, symbolic: dict[Scalar, object]) -> None:

@@ -48,7 +48,7 @@ def split_entries(text: str) -> list[str]:
         text = text[1:-1].strip()
     if ";" in text:
         return text.split(";")
-    if re.fullmatch(r"\d+(,\d+)?(\s+\d+(,\d+)?)+", text):
+    if re.fullmatch(r"(\d+(,\d+)?%?|\?)(\s+(\d+(,\d+)?%?|\?))+", text):
         return text.split()
     return text.split(",") if "," in text else re.sub(r"\s*([*/^+])\s*|\s+([-−])\s+", r"\1\2", text).split()
 

@@ -1,5 +1,6 @@
 """A model from the keys of a sheet, or from the file that they name."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,8 +11,11 @@ from exactmc.errors import InputError, Place, TooLarge, blaming, unknown
 from exactmc.models.chain import MarkovChain
 from exactmc.models.hidden import HiddenMarkovModel
 from exactmc.questions.frame import Argument, arguments_of
+from exactmc.sheets.decoding import decode
 from exactmc.sheets.files import display_name, read_bytes
+from exactmc.sheets.model_tables import transitions_in_text, transitions_in_workbook, typed_transitions
 from exactmc.sheets.placed import PlacedMapping, keyed, read_flag, read_words, standard_key
+from exactmc.sheets.workbooks import is_workbook
 from exactmc.sheets.yaml_reader import read_yaml
 
 _DEFINING_KEYS = ("transitions", "family")
@@ -40,11 +44,18 @@ class FileReader:
     def read(self, path: Path, named_at: object = None) -> Any:
         self.paths.append(path)
         name = display_name(path)
-        content = read_yaml(read_bytes(path, named_at), name)
-        if content is None:
-            raise InputError("the file is empty", at=Place(name))
-        if isinstance(content, Mapping):
-            return content
+        data = read_bytes(path, named_at)
+        content: Any
+        if is_workbook(data):
+            content = transitions_in_workbook(data, name)
+        elif _is_yaml(text := decode(data, name), path):
+            content = read_yaml(text, name)
+            if content is None:
+                raise InputError("the file is empty", at=Place(name))
+            if isinstance(content, Mapping):
+                return content
+        else:
+            content = transitions_in_text(text, name)
         keys = PlacedMapping(transitions=content)
         keys.place = content.place
         return keys
@@ -71,6 +82,16 @@ MARKING_KEYS = ("points", "digits", "partial-credit", "follow-through")
 """A question inherits these from its problem, and a problem from its sheet."""
 PAGE_KEYS = ("id", "title", "text", "symbols", "show", "questions", *MARKING_KEYS)
 """What a problem has besides its model."""
+
+
+def _is_yaml(text: str, path: Path) -> bool:
+    suffix = path.suffix.lower()
+    if suffix in (".csv", ".tsv", ".tex"):
+        return False
+    if suffix in (".yaml", ".yml", ".json") or re.match(r"\s*(#.*\n\s*)*(\{|- |---\s|[a-z_-]+:\s|$)", text):
+        return True
+    keys = re.findall(r"""^[ \t]*["']?([\w-]+)["']? *:""", text, re.MULTILINE)
+    return any(standard_key(key) in (*_DEFINING_KEYS, "model", "problems", "states", "questions") for key in keys)
 
 
 def call_with(
@@ -108,6 +129,7 @@ def _only(keys: Mapping[str, Any], allowed: tuple[str, ...], defining: str) -> d
 
 def _from_matrices(keys: Mapping[str, Any]) -> MarkovChain:
     given = _only(keys, ("states", "outputs", "emissions", "orientation", "normalise"), "transitions")
+    given["transitions"] = typed_transitions(given["transitions"])
     given["normalise"] = read_flag(given.get("normalise", False), "normalise")
     if "outputs" in given and "emissions" not in given:
         raise InputError("outputs are named, but there are no emissions", at=given["outputs"])

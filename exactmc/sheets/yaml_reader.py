@@ -13,7 +13,10 @@ MAX_DEPTH = 30
 MAX_ALIASED_VALUES = 2_000_000
 
 # JSON spells an emoji as two escapes, which YAML has no way to read.
-_SURROGATE_PAIR = re.compile(rb"(?<!\\)\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w")
+_SURROGATE_PAIR = re.compile(r"(?<!\\)\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w")
+# YAML takes a lone ? to open a key, so a blank travels through the parser as a private-use character.
+_BLANK = re.compile(r"((?:[\[,]|[:-] )\s*)\?(?=[ \t]*(?:[,\]}#\r\n]|$))")
+_BLANK_IN_TRANSIT = "\U0010fffd"
 
 
 class _Open:
@@ -45,10 +48,11 @@ class _Open:
         return self.container
 
 
-def read_yaml(data: bytes, name: str) -> Any:
+def read_yaml(text: str, name: str) -> Any:
     """The file's one document, or None if it is empty."""
-    if data.lstrip()[:1] == b"{":
-        data = _SURROGATE_PAIR.sub(lambda pair: json.loads(b'"%s"' % pair[0]).encode(), data)
+    if text.lstrip()[:1] == "{":
+        text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
+    data = _BLANK.sub(rf"\1{_BLANK_IN_TRANSIT}", text).encode()
     try:
         documents = [document for document in _documents(data, name) if document != ""]
     except yaml.MarkedYAMLError as error:
@@ -78,7 +82,7 @@ def _documents(data: bytes, name: str) -> PlacedList:
         if event.start_mark.line + 1 != place.line:
             place = Place(name, event.start_mark.line + 1)
         if isinstance(event, yaml.ScalarEvent):
-            value, count = PlacedText.at(event.value, place), count + 1
+            value, count = PlacedText.at(event.value.replace(_BLANK_IN_TRANSIT, "?"), place), count + 1
             anchors[event.anchor] = value, 1
         elif isinstance(event, yaml.CollectionStartEvent):
             value = PlacedList() if isinstance(event, yaml.SequenceStartEvent) else PlacedMapping()
