@@ -21,6 +21,9 @@ _HOMES = {
     "Derivation": "answer",
     "HiddenMarkovModel": "models.hidden",
     "MarkovChain": "models.chain",
+    "Verdict": "marking.verdict",
+    "mark": "sheets.classroom",
+    "read_sheet": "sheets.sheet",
     "load": "sheets.sheet",
 }
 _PARTS = (
@@ -29,6 +32,7 @@ _PARTS = (
     "cli",
     "derivation",
     "families",
+    "marking",
     "models",
     "notation",
     "questions",

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -10,13 +11,18 @@ from typing import Any, NamedTuple
 import sympy
 
 from exactmc.algebra.closed_form import ClosedForm
+from exactmc.algebra.equality import Domain, names_in
 from exactmc.algebra.region import Inequality
 from exactmc.algebra.scalars import Scalar, parameters
 from exactmc.derivation.blocks import Block, Display, Heading, Paragraph, Prose, Text, prose
 from exactmc.derivation.conditions import Conditions
 from exactmc.derivation.steps import Part, Result, Step, page_blocks, verify
-from exactmc.models.chain import MarkovChain
-from exactmc.notation.entries import read_choice
+from exactmc.errors import InputError
+from exactmc.marking.entries import Scope
+from exactmc.marking.judge import Judge
+from exactmc.marking.mistakes import Mistake
+from exactmc.marking.verdict import Verdict
+from exactmc.notation.entries import read_choice, read_count
 from exactmc.render.document import Document, with_letters
 from exactmc.render.formats import ShownInNotebooks, render
 from exactmc.shapes.base import Shape
@@ -56,10 +62,14 @@ class Derivation(ShownInNotebooks):
         return render(self._notebook_page(), "text").rstrip("\n")
 
 
+MistakeFinder = Callable[["Answer"], Iterable[Mistake]]
+
+
 class Asked(NamedTuple):
     name: str
     function: Callable[..., Answer]
     arguments: Mapping[str, Any]
+    mistake_finders: Sequence[MistakeFinder]
 
 
 @dataclass(eq=False, repr=False)
@@ -67,14 +77,18 @@ class Answer(ShownInNotebooks):
     """A question's answer about a model.
 
     `subject` completes the sentence "Find ...". `explain` yields the derivation. `must_not_vanish` gives formulas
-    at whose zeros the answer may fail, beyond those that its own closed forms imply.
+    at whose zeros the answer may fail, beyond those that its own closed forms imply. `indices` has the least value
+    of each whole-number variable in the answer, and `further` any other conditions that the question adds.
     """
 
-    model: MarkovChain
+    model: Any
+    """A `Model`, of whichever class the question takes."""
     shape: Shape
     subject: Text
     explain: Callable[[], Iterable[Part]]
     must_not_vanish: Callable[[], Iterable[Scalar]] = tuple
+    indices: Mapping[str, int] = field(default_factory=dict)
+    further: Sequence[Inequality] = ()
     asked: Asked = field(init=False)
 
     @cached_property
@@ -102,11 +116,13 @@ class Answer(ShownInNotebooks):
         risks = dict.fromkeys([*self.must_not_vanish(), *(risk for form in forms for risk in form.must_not_vanish())])
         zeros = dict.fromkeys(factor for risk in risks for factor in assumptions.region.possible_zeros(risk))
         only_in_start = assumptions.positive and not self.model.has_symbolic_steps
-        if only_in_start and not (
-            zeros or parameters(self.shape.entries()) or any(f.sequence.parameters for f in forms)
+        if (
+            only_in_start
+            and not self.further
+            and not (zeros or parameters(self.shape.entries()) or any(f.sequence.parameters for f in forms))
         ):
             return Conditions({}, (), (), ())
-        nonzero = tuple(Inequality(factor, "!=") for factor in zeros)
+        nonzero = (*self.further, *(Inequality(factor, "!=") for factor in zeros))
         return Conditions(assumptions.definitions, assumptions.stated, assumptions.taken, nonzero)
 
     @property
@@ -156,6 +172,33 @@ class Answer(ShownInNotebooks):
     def to_json(self) -> dict[str, Any]:
         conditions = self._conditions.to_json()
         return {"ask": self.asked.name, **self.shape.to_json(), **({"conditions": conditions} if conditions else {})}
+
+    @cached_property
+    def _judges(self) -> dict[int, Judge]:
+        return {}
+
+    def scope(self, digits: int = 2) -> Scope:
+        """The names that a formula for this answer may use, and where it must hold."""
+        assumptions, entries = self.model.assumptions, [x for x in self.shape.entries() if x is not None]
+        least = {x.index: 0 for x in entries if isinstance(x, ClosedForm)} | dict(self.indices)
+        region = assumptions.region.where(*self.further)
+        names = {*region.names, *least, *assumptions.definitions, *(name for x in entries for name in names_in(x))}
+        return Scope(Domain(region, least), frozenset(names), assumptions.definitions, digits)
+
+    def _mistakes(self) -> Iterator[Mistake]:
+        for finder in self.asked.mistake_finders if self.model.is_small else ():
+            with suppress(InputError):
+                yield from finder(self)
+
+    def check(self, answer: object, digits: object = 2, hint: bool = False) -> Verdict:
+        """The verdict on an answer, typed or given as Python values.
+
+        A decimal needs `digits` significant digits to count as rounded. With `hint`, the feedback gives nothing away.
+        """
+        count = read_count(digits, "digits", least=1)
+        if count not in self._judges:
+            self._judges[count] = Judge(self.shape, self.scope(count), self._mistakes)
+        return self._judges[count].verdict(answer, hint)
 
     def at(self, values: Mapping[Any, Any] | None = None, /, **named: Any) -> Answer:
         """The same question for these parameter values, solved afresh: right even where the formula is 0/0."""

@@ -5,7 +5,7 @@ import sys
 from support.samples import ROOT
 
 FLOORS = [
-    ["errors", "greek"],
+    ["deadline", "errors", "greek"],
     ["labels"],
     ["algebra"],
     ["notation"],

@@ -11,7 +11,6 @@ from support.tools import compile_latex, output_of, program, refusal, run
 import exactmc as mc
 from exactmc.derivation.blocks import Edge, StateDiagram, Trellis, TrellisColumn
 from exactmc.derivation.layout import Digits, Word
-from exactmc.models.pictures import state_diagram
 from exactmc.render.diagrams import shows_labels, to_dot, to_svg, to_tikz
 from exactmc.render.diagrams.placement import place
 from exactmc.render.latex import preamble
@@ -28,12 +27,14 @@ def random_chain(seed):
 
 
 def complete(size):
-    return state_diagram(mc.MarkovChain([[f"1/{size}"] * size] * size))
+    return mc.MarkovChain.diagram(mc.MarkovChain([[f"1/{size}"] * size] * size))
 
 
 def cycle(names):
     size = len(names)
-    return state_diagram(mc.MarkovChain([[int(j == (i + 1) % size) for j in range(size)] for i in range(size)], names))
+    return mc.MarkovChain.diagram(
+        mc.MarkovChain([[int(j == (i + 1) % size) for j in range(size)] for i in range(size)], names)
+    )
 
 
 def trellis(names, times):
@@ -73,11 +74,11 @@ def assert_clean(diagram):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_nothing_overlaps(seed):
-    assert_clean(state_diagram(random_chain(seed)))
+    assert_clean(mc.MarkovChain.diagram(random_chain(seed)))
 
 
 def test_nearly_all_sparse_chains_keep_their_labels():
-    assert sum(shows_labels(state_diagram(random_chain(seed))) for seed in range(40)) >= 38
+    assert sum(shows_labels(mc.MarkovChain.diagram(random_chain(seed))) for seed in range(40)) >= 38
 
 
 @pytest.mark.parametrize("size", range(1, 6))
@@ -93,7 +94,7 @@ def test_a_chain_too_dense_for_labels_has_none_and_says_so():
 
 
 def test_a_birth_death_chain_lies_in_a_row():
-    diagram = state_diagram(mc.MarkovChain("[1-λ 0 λ; 0 1-μ μ; μ λ 1-λ-μ]"))
+    diagram = mc.MarkovChain.diagram(mc.MarkovChain("[1-λ 0 λ; 0 1-μ μ; μ λ 1-λ-μ]"))
     first, last, middle = (node.shape.centre for node in place(diagram).nodes)
     assert first.imag == middle.imag == last.imag and first.real < middle.real < last.real
     assert shows_labels(diagram)
@@ -101,7 +102,7 @@ def test_a_birth_death_chain_lies_in_a_row():
 
 
 def test_closed_classes_are_ringed():
-    scene = place(state_diagram(mc.MarkovChain("[1 0 0; 1/2 0 1/2; 0 0 1]")))
+    scene = place(mc.MarkovChain.diagram(mc.MarkovChain("[1 0 0; 1/2 0 1/2; 0 0 1]")))
     assert [node.ringed for node in scene.nodes[:3]] == [True, False, True]
 
 

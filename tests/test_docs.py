@@ -9,6 +9,8 @@ import pytest
 from support.samples import ROOT
 from support.tools import program, run
 
+from exactmc import families, questions
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -59,3 +61,9 @@ def test_sheets_and_commands(page, in_a_clone):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_question_and_family_has_a_row_in_the_docs():
+    rows = re.findall(r"^\| ([^|]*) \|", "".join(page.read_text("utf-8") for page in PAGES), re.MULTILINE)
+    documented = set(re.findall(r"`([a-z0-9-]+)`", " ".join(rows)))
+    assert {*questions.catalogue(), *families.catalogue()} - documented == set()

@@ -1,81 +1,22 @@
 """A false step must fail its check: one falsehood, or several, for each kind of step."""
 
 from dataclasses import replace
+from importlib import import_module
+from pkgutil import iter_modules
 
 import pytest
+import tamperings
 
 import exactmc as mc
 from exactmc.algebra.scalars import ONE
 from exactmc.derivation.formula import Number, Quantity, equal
-from exactmc.derivation.graph_facts import Graph
 from exactmc.derivation.layout import Letter
-from exactmc.derivation.steps import Calculation, Line, Result, Step, calculation, verify
+from exactmc.derivation.steps import Calculation, Line, Result, Step, verify
 from exactmc.questions import catalogue
 
-WALK = mc.MarkovChain("[1 0 0 0; 1/2 0 1/2 0; 0 1/3 0 2/3; 0 0 0 1]")
-CYCLE = mc.MarkovChain("[0 1 0 0; 0 0 1 0; 0 0 0 1; 1 0 0 0]")
-CUBIC = mc.MarkovChain("[1/3 2/3 0 0; 0 1/4 3/4 0; 1/2 0 1/6 1/3; 0 0 0 1]")
-HIDDEN = mc.HiddenMarkovModel("[1/2 1/2; 1/3 2/3]", "[1/4 3/4; 1/5 4/5]", initial=0)
-DENSE = mc.MarkovChain([["1/6"] * 6] * 6)
-
-
-def with_wrong_last_member(step):
-    line = step.lines[-1]
-    return replace(step, lines=(replace(line, relation=equal(*line.relation.members[:-1], 77)),))
-
-
-def with_class(step, position, **changes):
-    classes = list(step.classes)
-    classes[position] = replace(classes[position], **changes)
-    return replace(step, classes=tuple(classes))
-
-
-def split_in_two(step):
-    (whole,) = step.classes
-    halves = (replace(whole, states=[i], tour=(), exit=(i, (i + 1) % 4)) for i in whole.states)
-    return replace(step, classes=tuple(halves))
-
-
-def with_fitted(step, **changes):
-    return replace(step, table=((replace(step.table[0][0], **changes),),))
-
-
-def shifted(values):
-    return {key: value + 1 for key, value in values.items()}
-
-
+WALK = mc.MarkovChain("[1 0 0; 1/2 0 1/2; 0 0 1]")
 TAMPERINGS = [
-    ("Calculation", mc.n_step(WALK, 3, 1, 2), with_wrong_last_member),
-    ("Calculation", mc.hitting_time(WALK, 3), lambda s: replace(s, lead=(equal(1, 2),))),
-    ("Equations", mc.absorption_time(WALK), lambda s: replace(s, values=shifted(s.values) | {0: 0 * ONE})),
-    ("Equations", mc.absorption_time(WALK), lambda s: replace(s, constants=shifted(s.constants))),
-    ("Equations", mc.hitting_time(DENSE, 5), lambda s: replace(s, values=dict(s.values) | {0: ONE})),
-    ("Classification", mc.classes(WALK), lambda s: with_class(s, 1, exit=None)),
-    ("Classification", mc.classes(WALK), lambda s: with_class(s, 0, exit=(0, 1))),
-    ("Classification", mc.classes(WALK), lambda s: with_class(s, 1, tour=[1, 1, 2, 1])),
-    ("Classification", mc.classes(WALK), lambda s: replace(s, classes=s.classes[1:])),
-    ("Classification", mc.classes(CYCLE), split_in_two),
-    ("Period", mc.classes(CYCLE), lambda s: replace(s, phases=[[0, 2], [1, 3]])),
-    ("Period", mc.classes(CYCLE), lambda s: replace(s, phases=[[0, 2], [1, 3]], cycles=[[0, 1, 0]])),
-    ("Period", mc.classes(CYCLE), lambda s: replace(s, phases=[], cycles=[])),
-    ("Reachable", mc.hitting_probability(WALK, 3), lambda s: replace(s, sources={0, 1})),
-    ("Reachable", mc.hitting_probability(WALK, 3), lambda s: replace(s, blocked={2})),
-    ("Unreachable", mc.hitting_probability(WALK, 3), lambda s: replace(s, sources={0, 1})),
-    ("TopBlocks", mc.canonical_form(WALK), lambda s: replace(s, left=s.right, right=s.left)),
-    ("Likewise", mc.passage_times(DENSE), lambda s: replace(s, steps=(*s.steps, calculation("", equal(1, 2))))),
-    ("Lemma", mc.stationary(CYCLE), lambda s: replace(s, parts=(*s.parts, calculation("", equal(1, 2))))),
-    ("Lemma", mc.stationary(CYCLE), lambda s: replace(s, conclusion=(equal(1, 2),))),
-    ("TrellisPicture", mc.probability(HIDDEN, "Y2 = 0"), lambda s: replace(s, graph=Graph("ab", [[0], [1]]))),
-    ("NoLimit", mc.limit(CYCLE), lambda s: replace(s, other=s.one)),
-    ("Eigenvalues", mc.n_step(CYCLE, "n"), lambda s: replace(s, characteristic={(-ONE, ONE): 4})),
-    ("Eigenvalues", mc.n_step(CYCLE, "n"), lambda s: replace(s, minimal={(-ONE, ONE): 1})),
-    ("Fit", mc.n_step(CYCLE, "n", 0, 0), lambda s: with_fitted(s, first_terms=[ONE] * 4)),
-    ("Fit", mc.n_step(CYCLE, "n", 0, 0), lambda s: with_fitted(s, first_terms=[ONE])),
-    ("Fit", mc.n_step(CYCLE, "n", 0, 0), lambda s: replace(s, factors={(-ONE, ONE): 1})),
-    ("GeneratingFunction", mc.n_step(CUBIC, "n", 0, 0), lambda s: replace(s, function=s.function + 1)),
-    ("GeneratingFunction", mc.n_step(CUBIC, "n", 0, 0), lambda s: replace(s, recurrence=(ONE, *s.recurrence[1:]))),
-    ("Result", mc.absorption_time(WALK), lambda s: replace(s, claims=mc.absorption_time(CUBIC).shape.claims)),
-    ("Result", mc.stationary(CYCLE), lambda s: replace(s, established=())),
+    row for module in iter_modules(tamperings.__path__) for row in import_module(f"tamperings.{module.name}").TAMPERINGS
 ]
 
 
@@ -91,6 +32,7 @@ def test_a_tampered_step_fails(kind, answer, tamper):
 
 def test_every_kind_of_step_is_tampered_with():
     catalogue()
+    mc.families.catalogue()
     assert {kind.__name__ for kind in Step.__subclasses__()} == {kind for kind, *_ in TAMPERINGS}
 
 
@@ -108,4 +50,4 @@ def test_the_last_step_is_the_answer():
 def test_a_derivation_is_built_only_when_read():
     answer = mc.stationary(WALK)
     answer.explain = lambda: pytest.fail("the derivation was built")
-    assert answer.value.shape == (2, 4) and "Answer" in str(answer)
+    assert answer.value.shape == (2, 3) and "Answer" in str(answer)

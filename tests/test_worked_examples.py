@@ -40,6 +40,12 @@ def test_text_and_markdown_answer_every_question(path):
     assert output_of("solve", path, "--format", "markdown").count("**Answer.**") == count
 
 
+@each_example
+def test_each_answer_accepts_its_own_value(path):
+    verdicts = {task.id: task.check(task.answer.to_json()["value"]) for task in read_sheet(path).tasks}
+    assert {number: verdict.feedback for number, verdict in verdicts.items() if verdict != "exact"} == {}
+
+
 def test_the_umbrella_exercises_by_both_routes():
     sheet = ROOT / "worked_examples" / "umbrella.yaml"
     assert values("solve", sheet) == ["1/25", "17/50", "8/33", "2/25", "85/317", "119/1000"]

@@ -5,10 +5,11 @@ from typing import Any
 
 import click
 
-from exactmc.cli.options import Output, model_options, output_options
+from exactmc.cli.options import Output, checking_options, model_options, output_options
 from exactmc.errors import InputError, Place, blaming, quoted
 from exactmc.models.chain import MarkovChain
 from exactmc.questions.frame import Question
+from exactmc.sheets.checking import check_sheets
 from exactmc.sheets.handout import Handout, answers_json
 from exactmc.sheets.model_keys import FileReader, build_model
 from exactmc.sheets.sheet import Problem, Sheet, Task, load_with
@@ -35,16 +36,28 @@ def command_for(question: Question) -> click.Command:
         output, reader = Output.take(options), FileReader()
         model = take_model(options, reader)
         values = {key: options[argument.name] for key, argument in question.arguments.items()}
+        values |= {"answer": options["answer"], "digits": options["digits"]}
         task = Task("1", question, model, {key: value for key, value in values.items() if value is not None})
         sheet = Sheet([Problem("", model, [task], {})], {}, reader.paths)
-        output.write(lambda: Handout(sheet, detail=output.detail).document(), lambda: answers_json(sheet), sheet.inputs)
+        if "answer" in task.keys:
+            output.write_report(check_sheets([sheet], options["hint"]), sheet.inputs)
+        else:
+            output.write(
+                Handout(sheet, "solutions", output.detail, output.format != "text").document,
+                lambda: answers_json(sheet),
+                sheet.inputs,
+            )
 
+    answer = click.Option(["--answer"], help="Judge this answer instead of showing the solution.")
     own = [
         click.Option([f"--{key}"], is_flag=argument.is_flag, required=argument.required, help=_sentence(argument.help))
         for key, argument in question.arguments.items()
     ]
     return click.Command(
-        question.name, callback=ask, params=[*own, *model_options(), *output_options()], help=question.description
+        question.name,
+        callback=ask,
+        params=[*own, *model_options(), answer, *checking_options(), *output_options()],
+        help=question.description,
     )
 
 

@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from exactmc.cli.options import Output, choice, output_options
+from exactmc.cli import marking, pictures
+from exactmc.cli.options import Output, checking_options, choice, output_options
 from exactmc.errors import InputError
 
 
@@ -26,7 +27,24 @@ def solve(path: str, part: str, **options: Any) -> None:
     output, sheet = Output.take(options), read_sheet(path)
     if (part, output.format) == ("paper", "json"):
         raise InputError("JSON holds the answers, so it cannot be a question paper")
-    output.write(Handout(sheet, part, output.detail).document, lambda: answers_json(sheet), sheet.inputs)
+    output.write(
+        Handout(sheet, part, output.detail, output.format != "text").document, lambda: answers_json(sheet), sheet.inputs
+    )
+
+
+@click.command(params=[*checking_options(), *output_options()])
+@click.argument("paths", metavar="SHEET...", nargs=-1, required=True)
+def check(paths: tuple[str, ...], hint: bool, digits: int | None, **options: Any) -> None:
+    """Judge the answers written in sheets.
+
+    Exits with 1 if one is not accepted.
+    """
+    from exactmc.sheets.checking import check_sheets
+    from exactmc.sheets.sheet import read_sheet
+
+    output = Output.take(options)
+    sheets = [read_sheet(path, {} if digits is None else {"digits": digits}) for path in paths]
+    output.write_report(check_sheets(sheets, hint), [path for sheet in sheets for path in sheet.inputs])
 
 
 @click.command()
@@ -37,4 +55,4 @@ def preamble() -> None:
     click.echo(latex.preamble(), nl=False)
 
 
-ALL = [solve, preamble]
+ALL = [*pictures.ALL, solve, check, preamble, *marking.ALL]

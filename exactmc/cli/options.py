@@ -16,7 +16,9 @@ from exactmc.errors import InputError
 
 if TYPE_CHECKING:
     from exactmc.render.document import Document
+    from exactmc.sheets.checking import Report
 
+NOT_ACCEPTED = 1
 _ENDINGS = {".txt": "text", ".tex": "latex", ".pdf": "pdf", ".html": "html", ".md": "markdown", ".json": "json"}
 
 
@@ -34,6 +36,15 @@ def model_options() -> list[click.Parameter]:
         click.Option(["--at"], multiple=True, metavar="NAME=VALUE", help="A parameter's value; may be repeated."),
         click.Option(["--orientation"], help="columns, if it is the columns that sum to 1."),
         click.Option(["--normalise", "--normalize"], is_flag=True, help="Rescale rows that do not sum to 1."),
+    ]
+
+
+def checking_options() -> list[click.Parameter]:
+    return [
+        click.Option(["--hint"], is_flag=True, help="Give feedback that does not give the answer away."),
+        click.Option(
+            ["--digits"], type=click.IntRange(1), help="The significant digits that a decimal needs; by default 2."
+        ),
     ]
 
 
@@ -86,6 +97,11 @@ class Output:
             click.echo(content, nl=False)
         else:
             write_bytes(self.path, content, inputs)
+
+    def write_report(self, report: Report, inputs: Sequence[Path]) -> None:
+        self.write(report.document, report.to_json, inputs)
+        if not report.passed:
+            sys.exit(NOT_ACCEPTED)
 
 
 def compiled(source: str, target: Path | None) -> bytes:

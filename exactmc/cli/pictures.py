@@ -59,7 +59,7 @@ def _on_its_own_page(picture: str) -> str:
 def diagram(chosen: str | None, output: Path | None, **options: Any) -> None:
     """Draw a model's state diagram."""
     from exactmc.cli.asking import take_model
-    from exactmc.models.pictures import MOST_STATES_DRAWN, state_diagram
+    from exactmc.models.pictures import MOST_STATES_DRAWN
     from exactmc.render import diagrams
     from exactmc.sheets.files import write_bytes
     from exactmc.sheets.model_keys import FileReader
@@ -78,7 +78,7 @@ def diagram(chosen: str | None, output: Path | None, **options: Any) -> None:
             f"a diagram holds at most {MOST_STATES_DRAWN} states, not {len(model)}; "
             "--format dot gives a larger one for Graphviz to place"
         )
-    figure = state_diagram(model)
+    figure = model.diagram()
     if chosen == "svg":
         text = diagrams.to_svg(figure)
     elif chosen == "dot":

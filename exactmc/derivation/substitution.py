@@ -8,7 +8,7 @@ from exactmc.algebra.sparse import Vector
 from exactmc.derivation import layout as lay
 from exactmc.derivation.blocks import say
 from exactmc.derivation.formula import MOST_TERMS_SHOWN, Formula, equal, linear, scaled, stated
-from exactmc.derivation.steps import Equations, Line, Part, calculation
+from exactmc.derivation.steps import Equations, Line, Part, calculation, note
 
 _CONSTANT = -1
 _MOST_UNKNOWNS = 8
@@ -34,6 +34,9 @@ def solving(system: Equations, last: int | None = None) -> Iterator[Part]:
         yield system
         shown = [i for i in lay.abridged(list(system.constants), MOST_TERMS_SHOWN) if i is not None]
         count = len(system.constants)
+        if last is None and any(bulk(system.values[i]) > _LONGEST_VALUE for i in shown):
+            yield note("Exact elimination solves this system, and substituting back into every equation checks it.")
+            return
         yield calculation(
             say(
                 "Solving {} by exact elimination, and substituting back into each as a check, gives{}",

@@ -2,30 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from copy import copy
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
 import sympy
 
-from exactmc.algebra.scalars import ONE, Scalar, is_rational, parameter, parameters
-from exactmc.algebra.sparse import Matrix, Row, Vector
+from exactmc.algebra.scalars import ONE, is_rational
+from exactmc.algebra.sparse import Matrix, Row
+from exactmc.derivation.blocks import Block, StateDiagram
 from exactmc.errors import InputError, blaming, unknown
 from exactmc.labels import Labels
 from exactmc.models import tables
-from exactmc.models.assumptions import Assumptions, Statement
+from exactmc.models.assumptions import Statement
+from exactmc.models.base import Model
 from exactmc.models.laws import Table, read_laws
+from exactmc.models.pictures import diagram_of
+from exactmc.models.presentation import matrix_blocks, start_blocks
 from exactmc.models.structure import Structure
 from exactmc.models.tables import RawRow
-from exactmc.notation.entries import EntryReader, read_choice
-from exactmc.notation.spelling import standard_name
-from exactmc.render.document import Document, with_letters
-from exactmc.render.formats import ShownInNotebooks
+from exactmc.notation.entries import read_choice
 
 
-class MarkovChain(ShownInNotebooks):
+class MarkovChain(Model):
     """A finite Markov chain with rational or symbolic transition probabilities.
 
     `transitions` is a list of rows, a mapping of mappings (its keys are the states), a SymPy or NumPy matrix, or
@@ -44,7 +43,6 @@ class MarkovChain(ShownInNotebooks):
     rows: Sequence[Row]
     start: Row | None
     """The initial law by position, if there is one."""
-    assumptions: Assumptions
 
     def __init__(
         self,
@@ -57,12 +55,6 @@ class MarkovChain(ShownInNotebooks):
         normalise: bool = False,
     ) -> None:
         self._validate(self._transition_table(transitions, states, orientation), [], initial, assume, normalise)
-
-    def _set(self, **attributes: object) -> None:
-        self.__dict__.update(attributes)
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError("a model cannot be changed; build a new one, or use .at() or .starting()")
 
     def _transition_table(self, transitions: Any, states: Any, orientation: str) -> Table:
         by_columns = read_choice(orientation, ("rows", "columns"), "orientation") == "columns"
@@ -102,10 +94,19 @@ class MarkovChain(ShownInNotebooks):
     def __repr__(self) -> str:
         return f"<{type(self).__name__} with {len(self)} state{'s' * (len(self) != 1)}>"
 
-    def _notebook_page(self) -> Document:
-        from exactmc.models.presentation import model_blocks
+    @property
+    def is_small(self) -> bool:
+        return len(self) <= 50
 
-        return Document(with_letters(model_blocks(self), self.parameters))
+    def _description(self, views: Collection[str]) -> Iterator[Block]:
+        yield from self._steps_described(views)
+        yield from start_blocks(self.states, self.start)
+
+    def _steps_described(self, views: Collection[str]) -> Iterator[Block]:
+        return matrix_blocks(self.states, self.transitions, self.diagram, views)
+
+    def diagram(self) -> StateDiagram:
+        return diagram_of(self.states.names, self.transitions, self.structure)
 
     @property
     def transitions(self) -> Matrix:
@@ -124,29 +125,9 @@ class MarkovChain(ShownInNotebooks):
     def structure(self) -> Structure:
         return Structure(self.rows)
 
-    @cached_property
-    def parameters(self) -> tuple[str, ...]:
-        return parameters(self.assumptions.positive)
-
     @property
     def has_symbolic_steps(self) -> bool:
-        """Whether parameters occur anywhere but in the initial law."""
         return not is_rational(self.transitions.entries())
-
-    def in_own_symbols(self, value: Any) -> Any:
-        """The SymPy value in the symbols, perhaps with assumptions, that the model was given."""
-        own = {sympy.Symbol(name): symbol for name, symbol in self.assumptions.symbols.items()}
-        changed = {plain: symbol for plain, symbol in own.items() if plain != symbol}
-        return value.xreplace(changed) if changed else value
-
-    def read(self, entry: object) -> Scalar:
-        """A number or formula that goes with this model, such as a reward."""
-        return self.assumptions.applied(EntryReader([*self.parameters, *self.assumptions.definitions])(entry))
-
-    def read_vector(self, given: object, labels: Labels, what: str) -> Vector:
-        with blaming(given):
-            entries = tables.line_up(given, labels, what).entries
-            return Vector({j: value for j, entry in entries.items() if (value := self.read(entry))})
 
     def need_start(self, start: object = None) -> Row:
         """The law at time 0: all on `start` if that is given, otherwise the initial law."""
@@ -156,40 +137,23 @@ class MarkovChain(ShownInNotebooks):
             raise InputError("the answer depends on where the chain starts; give the model an initial state or law")
         return self.start or {0: ONE}
 
-    def at(self, values: Mapping[Any, Any] | None = None, /, **named: Any) -> Self:
-        """The model with values for some parameters. It is validated afresh, since a transition may vanish.
-
-        >>> MarkovChain([["1-p", "p"], [0, 1]]).at(p="1/4").matrix[0, 0]
-        3/4
-        """
-        known = [*self.parameters, *self.assumptions.definitions]
-        statements = []
-        for key, value in {**(values or {}), **named}.items():
-            name = standard_name(str(key))
-            if name not in known:
-                raise unknown("parameter", key, known)
-            statements.append(Statement(parameter(name), "=", self.read(value), f"{name} = {value}"))
-        return self._rebuilt(None if self.start is None else RawRow(self.start, None), statements)
-
     def starting(self, initial: Any) -> Self:
         """The same model from another initial state or law."""
-        return self._rebuilt(initial, [])
+        return self._rebuilt(self.rows, initial, self.assumptions.statements())
 
     def with_transitions(self, matrix: Matrix) -> Self:
         """The same model with another transition matrix, validated afresh."""
-        return self._rebuilt(None if self.start is None else RawRow(self.start, None), [], matrix.rows)
+        return self._rebuilt(matrix.rows, self._initial_as_given(), self.assumptions.statements())
 
-    def _rebuilt(self, initial: Any, statements: Iterable[Statement], rows: Iterable[Row] | None = None) -> Self:
-        model: Self = self._with(
-            as_given(self.rows if rows is None else rows), initial, [*self.assumptions.statements(), *statements]
-        )
+    def _assuming(self, statements: list[Statement]) -> Self:
+        return self._rebuilt(self.rows, self._initial_as_given(), statements)
+
+    def _initial_as_given(self) -> RawRow | None:
+        return None if self.start is None else RawRow(self.start, None)
+
+    def _rebuilt(self, rows: Iterable[Row], initial: Any, statements: list[Statement]) -> Self:
+        model: Self = self._with(as_given(rows), initial, statements)
         return model.with_symbols(self.assumptions.symbols)
-
-    def with_symbols(self, symbols: Mapping[str, sympy.Symbol]) -> Self:
-        """The same model, giving its answers in these symbols."""
-        model = copy(self)
-        model._set(assumptions=replace(self.assumptions, symbols={**self.assumptions.symbols, **symbols}))
-        return model
 
     def _with(self, rows: list[RawRow], initial: Any, assume: list[Statement]) -> Any:
         return MarkovChain(rows, self.states, initial, assume)

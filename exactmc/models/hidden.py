@@ -1,12 +1,15 @@
 """Hidden Markov models."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import sympy
 
 from exactmc.algebra.scalars import is_rational
 from exactmc.algebra.sparse import Matrix, Row
+from exactmc.derivation import layout as lay
+from exactmc.derivation.blocks import Block, display, paragraph
+from exactmc.derivation.formula import Grid
 from exactmc.errors import blaming
 from exactmc.labels import Labels
 from exactmc.models import tables
@@ -67,6 +70,13 @@ class HiddenMarkovModel(MarkovChain):
     @property
     def has_symbolic_steps(self) -> bool:
         return super().has_symbolic_steps or not is_rational(self.emissions.entries())
+
+    def _steps_described(self, views: Collection[str]) -> Iterator[Block]:
+        yield from super()._steps_described(views)
+        state, output = (lay.Scripts(lay.Letter(letter), lay.Letter("t")) for letter in "XY")
+        yield paragraph("Each state {} emits an output {}, with the probabilities", state, output)
+        table = Grid(self.emissions, self.states.names, self.outputs.names)
+        yield display(lay.run(lay.Letter("E"), lay.EQUALS, table.layout()))
 
     def _with(self, rows: list[RawRow], initial: Any, assume: list[Statement]) -> Any:
         return HiddenMarkovModel(rows, as_given(self.emission_rows), self.states, self.outputs, initial, assume)

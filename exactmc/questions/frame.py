@@ -1,12 +1,13 @@
 """What makes a function a question. Its signature and docstring give the command, its help and its sheet keys."""
 
 import inspect
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from typing import Annotated, Any, NamedTuple, ParamSpec, TypeAlias, get_args
 
-from exactmc.answer import Answer, Asked
+from exactmc.answer import Answer, Asked, MistakeFinder
 from exactmc.errors import InputError
 
 Arguments = ParamSpec("Arguments")
@@ -49,24 +50,71 @@ class Question:
 
 
 REGISTERED: dict[str, Question] = {}
+_VARIANTS: dict[str, list[tuple[Any, Callable[..., Answer]]]] = defaultdict(list)
+_MISTAKES: dict[str, list[MistakeFinder]] = defaultdict(list)
+
+
+def mistakes_in(*names: str) -> Callable[[MistakeFinder], MistakeFinder]:
+    """Register a function that yields what likely mistakes would have given for these questions."""
+
+    def register(finder: MistakeFinder) -> MistakeFinder:
+        for name in names:
+            _MISTAKES[name].append(finder)
+        return finder
+
+    return register
+
+
+def _model_class(function: Callable[..., Answer]) -> Any:
+    return next(iter(inspect.signature(function, eval_str=True).parameters.values())).annotation
+
+
+def _names(function: Callable[..., Answer]) -> list[str]:
+    return list(inspect.signature(function).parameters)
 
 
 def question(function: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
     """Register a function whose first parameter is a model, annotated with the class that it needs."""
-    name = function.__name__.replace("_", "-")
-    model_parameter, *others = inspect.signature(function).parameters.values()
-    names, needed = [model_parameter.name, *(other.name for other in others)], model_parameter.annotation
+    name, names, needed = function.__name__.replace("_", "-"), _names(function), _model_class(function)
 
     @wraps(function)
     def ask(*given: Arguments.args, **named: Arguments.kwargs) -> Answer:
         arguments = dict(zip(names, given), **named)
         model = arguments.pop(names[0], None)
-        if not isinstance(model, needed):
-            kinds = " or a ".join(kind.__name__ for kind in get_args(needed) or [needed])
-            raise InputError(f"{name} is a question about a {kinds}, not a {type(model).__name__}")
-        answer = function(*given, **named)
-        answer.asked = Asked(name, ask, arguments)
+        variant = next((variant for kind, variant in _VARIANTS[name] if isinstance(model, kind)), None)
+        if variant:
+            answer = _ask_variant(name, variant, model, arguments)
+        elif isinstance(model, needed):
+            answer = function(*given, **named)
+        else:
+            kinds = [
+                *(get_args(needed) or [needed]),
+                *(k for kind, _ in _VARIANTS[name] for k in get_args(kind) or [kind]),
+            ]
+            raise InputError(
+                f"{name} is a question about a {' or a '.join(k.__name__ for k in kinds)}, not a {type(model).__name__}"
+            )
+        answer.asked = Asked(name, ask, arguments, () if variant else _MISTAKES[name])
         return answer
 
     REGISTERED[name] = Question(name, ask)
     return ask
+
+
+def variant_of(name: str) -> Callable[[Callable[Arguments, Answer]], Callable[Arguments, Answer]]:
+    """Register how a question is answered for another class of model. It takes some or all of the same arguments."""
+
+    def register(function: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
+        _VARIANTS[name].append((_model_class(function), function))
+        return function
+
+    return register
+
+
+def _ask_variant(name: str, variant: Callable[..., Answer], model: object, arguments: dict[str, Any]) -> Answer:
+    given = {key: value for key, value in arguments.items() if value is not None and value is not False}
+    if extra := [key for key in given if key not in _names(variant)]:
+        raise InputError(
+            f"{name} takes no {extra[0].replace('_', '-')} for a {type(model).__name__}", at=given[extra[0]]
+        )
+    return variant(model, **given)

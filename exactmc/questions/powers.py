@@ -85,6 +85,10 @@ class Evolution:
         return lay.variable(self.time) if isinstance(self.time, str) else Digits(str(self.time))
 
     @property
+    def indices(self) -> dict[str, int]:
+        return {self.time: 0} if isinstance(self.time, str) else {}
+
+    @property
     def steps_in_words(self) -> Text:
         return say("{} step{}", self.when, "s" * (self.time != 1))
 
@@ -276,7 +280,7 @@ def n_step(
         () if column is None else say(" to {}", graph.word(column)),
         evolution.steps_in_words,
     )
-    return Answer(chain, evolution.shape(as_matrix=start is None), subject, explain)
+    return Answer(chain, evolution.shape(as_matrix=start is None), subject, explain, indices=evolution.indices)
 
 
 @question
@@ -301,4 +305,4 @@ def distribution(
 
     what = say("the distribution") if column is None else say("the probability of {}", graph_of(chain).word(column))
     subject = say("{} after {}", what, evolution.steps_in_words)
-    return Answer(chain, evolution.shape(as_matrix=False), subject, explain)
+    return Answer(chain, evolution.shape(as_matrix=False), subject, explain, indices=evolution.indices)

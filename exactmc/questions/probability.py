@@ -14,6 +14,7 @@ from exactmc.derivation.blocks import say
 from exactmc.derivation.formula import Quantity, equal, multiply, over, stated
 from exactmc.derivation.steps import Part, calculation, first_few, note
 from exactmc.errors import InputError, blaming, quoted, shortened
+from exactmc.labels import Labels
 from exactmc.models.chain import MarkovChain
 from exactmc.models.hidden import HiddenMarkovModel
 from exactmc.notation.events import Comparison, Event, Variable, clauses, join, read_event, variables
@@ -145,6 +146,10 @@ def _fixed_label(clause: Event, letter: str) -> bool:
     )
 
 
+def event_labels(model: MarkovChain) -> dict[str, Labels]:
+    return {"X": model.states} | ({"Y": model.outputs} if isinstance(model, HiddenMarkovModel) else {})
+
+
 @question
 def probability(
     model: MarkovChain,
@@ -163,7 +168,7 @@ def probability(
     >>> probability(weather, "X1 = rainy", given="X0 = sunny, X2 = sunny").value
     5/86
     """
-    labels = {"X": model.states} | ({"Y": model.outputs} if isinstance(model, HiddenMarkovModel) else {})
+    labels = event_labels(model)
     event, condition = read_event(of, labels), True if given is None else read_event(given, labels)
     if event is True:
         raise InputError("name the event whose probability is wanted", at=of)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from exactmc.derivation.blocks import Block, Prose
+from exactmc.derivation.blocks import Block, Prose, paragraph
 from exactmc.derivation.formula import Assignment
 from exactmc.derivation.spell import Entry
 from exactmc.errors import InputError
@@ -39,5 +40,28 @@ class Shape(ABC):
         """The numbers and formulas in the value, other than zeros."""
         return iter(())
 
+    def listed(self) -> list[Entry]:
+        """Every entry, row after row, if the value is one number, vector or matrix."""
+        return []
+
     def part(self, key: Any) -> Shape:
         raise InputError("this answer has no labelled parts; use its value")
+
+
+@dataclass(frozen=True)
+class PlainValue(Shape):
+    """A part of a larger value that is ordinary Python already."""
+
+    value: Any
+
+    def to_python(self, own: OwnSymbols) -> Any:
+        return self.value
+
+    def to_json(self) -> dict[str, Any]:
+        return {"value": self.value}
+
+    def claims(self) -> Iterator[Assignment]:
+        return iter(())
+
+    def blocks(self) -> Iterator[Block]:
+        yield paragraph("{}", str(self.value))

@@ -98,6 +98,9 @@ class SingleValue(Shape):
     def entries(self) -> Iterator[Entry]:
         yield self.entry
 
+    def listed(self) -> list[Entry]:
+        return [self.entry]
+
     def blocks(self) -> Iterator[Block]:
         in_full = _fits([self.entry])
         yield display(_equation(self.name, self.entry, in_full))
@@ -213,6 +216,9 @@ class MatrixValue(Shape):
     def row(self, position: int) -> VectorValue:
         return VectorValue(self.symbol, self.across, self.rows[position], (self.down.names[position],))
 
+    def listed(self) -> list[Entry]:
+        return [row.get(j, ZERO) for row in self.rows for j in range(len(self.across))]
+
     def quantity(self) -> MatrixQuantity:
         return MatrixQuantity(self.symbol, Matrix(self.rows, len(self.across)), self.down.names, self.across.names)
 
@@ -249,7 +255,7 @@ class MatrixValue(Shape):
         if not height or not width:
             return
         abridged = max(height, width) > MOST_ROWS_SHOWN
-        entries = [] if abridged else [self.rows[i].get(j, ZERO) for i in range(height) for j in range(width)]
+        entries = [] if abridged else self.listed()
         in_full = not abridged and _fits(entries)
         if 0 < len(entries) <= MOST_ENTRIES_SHOWN and max(map(_size, entries)) * width > 80:
             names = (self.row(i).name(j) for i in range(height) for j in range(width))

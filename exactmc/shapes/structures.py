@@ -14,29 +14,10 @@ from exactmc.derivation.layout import Word
 from exactmc.derivation.spell import Entry
 from exactmc.errors import unknown
 from exactmc.labels import GroupLabels, Labels
-from exactmc.shapes.base import OwnSymbols, Shape
+from exactmc.shapes.base import OwnSymbols, PlainValue, Shape
 from exactmc.shapes.numbers import MOST_ROWS_SHOWN, MatrixValue, VectorValue
 
 _MOST_LAWS_SHOWN = 6
-
-
-@dataclass(frozen=True)
-class _Plain(Shape):
-    """A part of a larger value that is ordinary Python already."""
-
-    value: Any
-
-    def to_python(self, own: OwnSymbols) -> Any:
-        return self.value
-
-    def to_json(self) -> dict[str, Any]:
-        return {"value": self.value}
-
-    def claims(self) -> Iterator[Assignment]:
-        return iter(())
-
-    def blocks(self) -> Iterator[Block]:
-        yield paragraph("{}", str(self.value))
 
 
 class ClassFacts(NamedTuple):
@@ -71,9 +52,11 @@ class ClassList(Shape):
 
     def part(self, key: Any) -> Shape:
         if key in self.properties:
-            return _Plain(self.properties[key])
+            return PlainValue(self.properties[key])
         state = self.labels.index(key)
-        return _Plain(next(d for d, found in zip(self._described(self.labels), self.classes) if state in found.states))
+        return PlainValue(
+            next(d for d, found in zip(self._described(self.labels), self.classes) if state in found.states)
+        )
 
     def claims(self) -> Iterator[Assignment]:
         graph = Graph(self.labels.names, ())
@@ -119,7 +102,7 @@ class CanonicalForm(Shape):
         return {"value": {"order": list(map(str, self._order())), **matrices}}
 
     def part(self, key: Any) -> Shape:
-        parts = {"order": _Plain(self._order()), "Q": self.staying, "R": self.leaving}
+        parts = {"order": PlainValue(self._order()), "Q": self.staying, "R": self.leaving}
         if key not in parts:
             raise unknown("part", key, parts)
         return parts[key]
@@ -148,6 +131,9 @@ class Laws(Shape):
 
     groups: GroupLabels
     laws: Sequence[VectorValue]
+
+    def listed(self) -> list[Entry]:
+        return self.laws[0].listed() if len(self.laws) == 1 else []
 
     def matrix(self) -> MatrixValue:
         return MatrixValue(self.laws[0].symbol, self.groups, self.laws[0].labels, [law.values for law in self.laws])

@@ -9,7 +9,7 @@ from exactmc.derivation.blocks import Block, Heading, Paragraph, enumerated, par
 from exactmc.derivation.spell import spell
 from exactmc.errors import InputError, blaming, quoted
 from exactmc.greek import GREEK
-from exactmc.models.presentation import VIEWS, model_blocks
+from exactmc.models.base import VIEWS
 from exactmc.notation.entries import read_choice
 from exactmc.notation.spelling import standard_name
 from exactmc.render.document import Document, with_letters
@@ -32,6 +32,8 @@ class Handout:
     sheet: Sheet
     part: str = "solutions"
     detail: str = "full"
+    figures: bool = True
+    """Whether the format can show a diagram."""
 
     def document(self) -> Document:
         sheet = self.sheet
@@ -51,7 +53,7 @@ class Handout:
             yield Heading((f"Problem {problem.id}{title}",), 1)
         yield from self._text(problem.keys)
         if self.part != "key":
-            yield from model_blocks(problem.model, self._views(problem))
+            yield from problem.model.blocks(self._views(problem))
         shown: dict[object, str] = {}
         for task in problem.tasks:
             with blaming(task.source):
@@ -67,6 +69,8 @@ class Handout:
             views = set() if "text" in problem.keys else {"diagram"}
         else:
             views = set(VIEWS)
+        if not self.figures and "diagram" in views:
+            views = views - {"diagram"} | {"matrix"}
         return views - {"classes"} if self.part == "paper" else views | {"classes"}
 
     def _question(self, task: Task) -> Iterator[Block]:

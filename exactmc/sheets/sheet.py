@@ -10,13 +10,14 @@ from typing import Any
 
 from exactmc.answer import Answer
 from exactmc.errors import InputError, blaming, quoted, unknown
+from exactmc.marking.verdict import Verdict
 from exactmc.models.chain import MarkovChain
 from exactmc.questions import catalogue
 from exactmc.questions.frame import Question
-from exactmc.sheets.model_keys import MODEL_KEYS, PAGE_KEYS, FileReader, build_model, call_with
+from exactmc.sheets.model_keys import MARKING_KEYS, MODEL_KEYS, PAGE_KEYS, FileReader, build_model, call_with
 from exactmc.sheets.placed import keyed, read_words, standard_key
 
-_QUESTION_KEYS = ("ask", "id", "title", "text", "at", "answer")
+_QUESTION_KEYS = ("ask", "id", "title", "text", "at", "answer", *MARKING_KEYS)
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,11 @@ class Task:
                 self.question.function, self.question.arguments, given, self.question.name, model
             )
             return answer
+
+    def check(self, typed: object, hint: bool = False) -> Verdict:
+        """The verdict on an answer, with the digits that the sheet requires."""
+        with blaming(self.source):
+            return self.answer.check(typed, digits=self.keys.get("digits", 2), hint=hint)
 
 
 @dataclass(frozen=True)
@@ -75,15 +81,16 @@ def load_with(reader: FileReader, path: Path, overrides: Mapping[str, Any]) -> M
         return build_model(keys | dict(overrides) | both)
 
 
-def read_sheet(path: str | Path) -> Sheet:
+def read_sheet(path: str | Path, defaults: Mapping[str, Any] | None = None) -> Sheet:
+    """`defaults` holds marking keys for the questions whose sheet does not set them."""
     reader, folder = FileReader(), Path(path).parent
     content = reader.read(Path(path))
     if not any(standard_key(key) == "problems" for key in content):
-        return _checked(Sheet([_problem(content, None, {}, reader, folder)], {}, reader.paths))
-    keys = keyed(content, ("problems", "id", "title", "text", *MODEL_KEYS), "a sheet")
+        return _checked(Sheet([_problem(content, None, defaults or {}, reader, folder)], {}, reader.paths))
+    keys = keyed(content, ("problems", "id", "title", "text", "symbols", "show", *MARKING_KEYS, *MODEL_KEYS), "a sheet")
     if not isinstance(keys.get("problems"), list) or not keys["problems"]:
         raise InputError("problems must be a list of problems", at=keys.get("problems", content))
-    shared = {key: value for key, value in keys.items() if key in MODEL_KEYS}
+    shared = {key: value for key, value in {**(defaults or {}), **keys}.items() if key in (*MODEL_KEYS, *MARKING_KEYS)}
     problems = [_problem(given, k, shared, reader, folder) for k, given in enumerate(keys["problems"], 1)]
     return _checked(Sheet(problems, _with_words(keys), reader.paths))
 
@@ -103,6 +110,7 @@ def _with_words(keys: dict[str, Any]) -> dict[str, Any]:
 
 def _problem(given: Any, number: int | None, shared: Mapping[str, Any], reader: FileReader, folder: Path) -> Problem:
     keys = _with_words(keyed(given, (*MODEL_KEYS, *PAGE_KEYS), "a problem"))
+    inherited = {key: value for key, value in {**shared, **keys}.items() if key in MARKING_KEYS}
     has_own_model = any(key in keys for key in ("transitions", "family", "model"))
     with blaming(given):
         model = build_model(reader.with_included(keys if has_own_model else {**shared, **keys}, folder))
@@ -111,7 +119,9 @@ def _problem(given: Any, number: int | None, shared: Mapping[str, Any], reader: 
         listed = [listed]
     name = str(keys.get("id", number or ""))
     prefix = f"{name}." if number else ""
-    return Problem(name, model, [_task(entry, f"{prefix}{k}", model) for k, entry in enumerate(listed, 1)], keys)
+    return Problem(
+        name, model, [_task(entry, f"{prefix}{k}", model, inherited) for k, entry in enumerate(listed, 1)], keys
+    )
 
 
 def _overview(model: MarkovChain) -> list[str]:
@@ -119,7 +129,7 @@ def _overview(model: MarkovChain) -> list[str]:
     return ["classes", "stationary", *(absorption if model.structure.transient else [])]
 
 
-def _task(given: Any, default_id: str, model: MarkovChain) -> Task:
+def _task(given: Any, default_id: str, model: MarkovChain, inherited: Mapping[str, Any]) -> Task:
     entry = {"ask": given} if isinstance(given, str) else given
     if not isinstance(entry, Mapping):
         raise InputError("a question is a mapping such as {ask: stationary}", at=given)
@@ -132,4 +142,4 @@ def _task(given: Any, default_id: str, model: MarkovChain) -> Task:
     keys = _with_words(keyed(entry, (*question.arguments, *_QUESTION_KEYS), "a question"))
     if not isinstance(keys.get("at", {}), Mapping):
         raise InputError("at must map parameters to values, such as {p: 1/2}", at=keys["at"])
-    return Task(str(keys.get("id", default_id)), question, model, keys, given)
+    return Task(str(keys.get("id", default_id)), question, model, {**inherited, **keys}, given)

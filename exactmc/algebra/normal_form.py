@@ -1,0 +1,150 @@
+"""Proofs that an expression is identically zero.
+
+Every part that is no rational function (a root, a power with n in its exponent, an exponential) is split into the
+simplest such parts, and each of those becomes a new variable. If the result vanishes, using only s² = a for s = √a,
+then so does the expression. The converse may fail, so a failed proof shows nothing.
+"""
+
+from collections.abc import Collection, Hashable, Iterator
+from math import lcm
+from typing import Any
+
+import sympy
+from flint import fmpz
+
+from exactmc.algebra.region import Region
+from exactmc.algebra.scalars import (
+    ONE,
+    Rational,
+    Scalar,
+    coefficients,
+    denominator,
+    factorise,
+    numerator,
+    parameter,
+    parameters,
+    product,
+    total,
+)
+
+
+def _primes(number: Rational) -> list[tuple[Scalar, int]]:
+    """The small prime factors of a non-zero rational, and whatever is left, with their powers."""
+    sides = ((number.p, 1), (number.q, -1))
+    return [(Rational(p), sign * int(power)) for side, sign in sides for p, power in fmpz(side).factor_smooth(16)]
+
+
+class _NormalForm:
+    def __init__(self, expression: sympy.Expr, region: Region, whole: Collection[str]) -> None:
+        self.region, self.whole = region, whole
+        self.names: dict[Hashable, str] = {}
+        self.relations: dict[str, tuple[int, Scalar]] = {}
+        rates = (term.as_coeff_Mul(rational=True)[0] for e in expression.atoms(sympy.exp) for term in _terms(e.exp))
+        self.unit = lcm(*(rate.q for rate in rates))
+        self.value = self._of(expression)
+
+    def is_zero(self) -> bool:
+        return not self._reduced(numerator(self.value)) and bool(self._reduced(denominator(self.value)))
+
+    def _reduced(self, polynomial: Scalar) -> Scalar:
+        for name, (order, power) in reversed(self.relations.items()):
+            terms = enumerate(coefficients(polynomial, name))
+            polynomial = numerator(total(c * power ** (k // order) * parameter(name) ** (k % order) for k, c in terms))
+        return polynomial
+
+    def _atom(self, key: Hashable, relation: tuple[int, Scalar] | None = None) -> Scalar:
+        name = self.names.setdefault(key, f"_{len(self.names)}")
+        if relation:
+            self.relations[name] = relation
+        return parameter(name)
+
+    def _of(self, node: Any) -> Scalar:
+        if node.is_Rational:
+            return Rational(node.p, node.q)
+        if node.is_Symbol:
+            return parameter(node.name)
+        if node.is_Add or node.is_Mul:
+            return (total if node.is_Add else product)(map(self._of, node.args))
+        if node is sympy.I:
+            return self._root(-ONE, 2)
+        if node is sympy.E or isinstance(node, sympy.exp):
+            rates = (term.as_coeff_Mul(rational=True) for term in _terms(node.as_base_exp()[1]))
+            return product(self._atom(("exp", rest)) ** int(rate * self.unit) for rate, rest in rates)
+        if node.is_Pow:
+            return product(self._power(node.base, term) for term in _terms(node.exp))
+        if isinstance(node, sympy.log) and node.args[0].is_Rational and node.args[0] > 0:
+            return total(k * self._atom(("log", p)) for p, k in _primes(Rational(node.args[0].p, node.args[0].q)))
+        if isinstance(node, sympy.Abs) and not self._has_atoms(inner := self._of(node.args[0])):
+            return sign * inner if (sign := self.region.sign(inner, strict=False)) else self._atom(node)
+        return self._atom(node)
+
+    def _has_atoms(self, value: Scalar) -> bool:
+        return any(name.startswith("_") for name in parameters([value]))
+
+    def _power(self, base: sympy.Expr, exponent: sympy.Expr) -> Scalar:
+        multiple, index = exponent.as_coeff_Mul(rational=True)
+        counts = index.is_polynomial() and all(symbol.name in self.whole for symbol in index.free_symbols)
+        if index != 1 and not (counts and all(atom.is_Symbol or atom.is_Integer for atom in index.atoms())):
+            return self._atom((base, index, multiple.q)) ** multiple.p
+        value = self._of(base) if multiple.q == 1 else self._root(self._of(base), multiple.q)
+        if index == 1:
+            return value**multiple.p
+        if not value:
+            return self._atom((base, exponent))
+        constant, factors = factorise(value)
+        sign = self._atom((-1, index), (2, ONE)) if constant < 0 else ONE
+        powers = product(self._atom((factor, index)) ** k for factor, k in [*_primes(abs(constant)), *factors])
+        return (sign * powers) ** multiple.p
+
+    def _root(self, value: Scalar, order: int) -> Scalar:
+        """The principal root. Factors known to be positive come out by themselves."""
+        if not value:
+            return value
+        constant, factors = factorise(value)
+        positive = _primes(abs(constant))
+        rest: Scalar = ONE if constant > 0 else -ONE
+        for factor, power in factors:
+            sign = None if self._has_atoms(factor) else self.region.sign(factor, strict=False)
+            rest *= (sign * ONE if sign else factor) ** power
+            positive += [(sign * factor, power)] if sign else []
+        parts = positive + [(rest, 1)] * (rest != ONE)
+        return product(self._atom(("root", part, order), (order, part)) ** power for part, power in parts)
+
+
+def _terms(expression: sympy.Expr) -> tuple[sympy.Expr, ...]:
+    terms: tuple[sympy.Expr, ...] = sympy.Add.make_args(sympy.expand_mul(expression))
+    return terms
+
+
+def _rewritings(expression: sympy.Expr) -> Iterator[sympy.Expr]:
+    yield expression
+    if expression.has(sympy.harmonic, sympy.binomial, sympy.factorial):
+        yield sympy.expand_func(sympy.combsimp(expression))
+    waves = expression.replace(
+        lambda node: isinstance(node, sympy.exp) and node.exp.as_coefficient(sympy.I) is not None,
+        lambda node: sympy.cos(node.exp / sympy.I) + sympy.I * sympy.sin(node.exp / sympy.I),
+    )
+    if waves.has(sympy.cos, sympy.sin):
+        yield sympy.expand_trig(waves)
+        yield waves.rewrite([sympy.cos, sympy.sin], sympy.exp)
+
+
+def is_proved_zero(expression: sympy.Expr, region: Region, whole: Collection[str] = ()) -> bool:
+    """Whether the expression is proved to vanish on the region. The variables in `whole` are whole numbers.
+
+    >>> n, half = sympy.Symbol("n"), sympy.S.Half
+    >>> is_proved_zero(half ** (2 * n) - (half / 2) ** n, Region(), ["n"])
+    True
+    """
+    for form in _rewritings(expression):
+        try:
+            if _NormalForm(form, region, whole).is_zero():
+                return True
+        except ZeroDivisionError:
+            return False
+    if expression.free_symbols:
+        return False
+    try:
+        return bool(sympy.minimal_polynomial(expression).is_Symbol)
+    except (sympy.polys.polyerrors.BasePolynomialError, NotImplementedError, ZeroDivisionError):
+        return False

@@ -1,0 +1,228 @@
+"""The verdict on a typed answer: the shape of the true value selects how it is read and compared."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from exactmc.algebra.scalars import Rational, RationalFunction, bulk
+from exactmc.algebra.sparse import Matrix
+from exactmc.deadline import OutOfTime, deadline
+from exactmc.derivation import layout as lay
+from exactmc.derivation.spell import Entry, spell
+from exactmc.errors import InputError, shortened
+from exactmc.labels import Labels
+from exactmc.marking import splitting
+from exactmc.marking.entries import NO_VALUE, Judgement, Scope, judge_entry, read_entry, starting_at, worst
+from exactmc.marking.families import judge_family
+from exactmc.marking.mistakes import Mistake, slips
+from exactmc.marking.vectors import Cells, read_matrix, read_vector
+from exactmc.marking.verdict import EXACT, IMPRECISE, ROUNDED, UNDECIDED, UNREADABLE, WRONG, Verdict
+from exactmc.marking.words import judge_classes, judge_finding, judge_paths, read_states
+from exactmc.render.text import inline
+from exactmc.shapes.base import Shape
+from exactmc.shapes.numbers import MatrixValue, NoValue, SingleValue, VectorValue
+from exactmc.shapes.outcomes import BestPaths, Finding
+from exactmc.shapes.structures import CanonicalForm, ClassList, Laws
+
+SECONDS_PER_ANSWER = 2
+SPARE_CHARACTERS = 10_000
+_MOST_ENTRIES_NAMED = 6
+_OPENINGS = {
+    EXACT: "Right.",
+    ROUNDED: "Right, after rounding.",
+    IMPRECISE: "Close, but not accepted.",
+    WRONG: "Not right.",
+    UNDECIDED: "A person should look at this.",
+}
+_RANGE = re.compile(
+    r"[,;\s]+\(?(?:for\s+)?(?:all\s+|any\s+|every\s+)?([a-z])\s*(?:(>=|≥|\\geq?|>)\s*(\d{1,3})"
+    r"|=\s*0,\s*1,[\d, ]*(?:\.\.\.|…))\)?$|\s+for all [a-z]$"
+)
+
+
+@dataclass(frozen=True)
+class Judge:
+    """Judges answers to one question. `mistakes` gives what likely errors would have led to."""
+
+    shape: Shape
+    scope: Scope
+    mistakes: Callable[[], Iterable[Mistake]] = tuple
+
+    @cached_property
+    def _mistakes(self) -> list[Mistake]:
+        return list(self.mistakes())
+
+    @cached_property
+    def _longest(self) -> int:
+        sizes = (bulk(x) if isinstance(x, Rational | RationalFunction) else 1000 for x in self.shape.entries())
+        return SPARE_CHARACTERS + 10 * sum(sizes) + 10 * len(self.shape.listed())
+
+    def verdict(self, answer: object, hint: bool = False) -> Verdict:
+        """It never raises, and its time is bounded."""
+        try:
+            text = splitting.as_text(answer)
+            if len(text) > self._longest:
+                return Verdict(UNREADABLE, f"The answer is longer than {self._longest:,} characters.")
+            # Short lists of plain numbers take microseconds, which is less than starting a clock.
+            if "_mistakes" in vars(self) and not self.scope.names and re.fullmatch(r"[\d\s.,;/%()\[\]]{0,200}", text):
+                return self._explained(splitting.tidied(text), hint)
+            with deadline(SECONDS_PER_ANSWER * self._longest / SPARE_CHARACTERS):
+                return self._explained(splitting.tidied(text), hint)
+        except InputError as error:
+            return Verdict(UNREADABLE, f"Could not read this: {error.cause}" + "." * (error.cause[-1] != "?"))
+        except OutOfTime:
+            return Verdict(UNDECIDED, f"{_OPENINGS[UNDECIDED]} It takes too long to work out.")
+        except (ArithmeticError, RecursionError, ValueError, TypeError, NotImplementedError):
+            # SymPy may give up on an odd formula in any of these ways, and one answer must not stop a class.
+            return Verdict(UNDECIDED, f"{_OPENINGS[UNDECIDED]} It could not be worked out.")
+
+    def _explained(self, text: str, hint: bool) -> Verdict:
+        if not text:
+            raise InputError("there is no answer")
+        scope, limited = self.scope, _RANGE.search(text) if self.scope.domain.least else None
+        text = text[: limited.start()] if limited else text
+        outcome = _compare(text, self.shape, scope)
+        if outcome.judgement.kind == WRONG and limited and limited[3] and limited[1] in scope.domain.least:
+            later = starting_at(scope, limited[1], int(limited[3]) + (limited[2] == ">"))
+            if _compare(text, self.shape, later).judgement.kind == EXACT:
+                return Verdict(
+                    UNDECIDED, f"{_OPENINGS[UNDECIDED]} It is right in the range that it states, but not before."
+                )
+        kind, reason, evidence = outcome.judgement
+        mistake = self._likely_mistake(text, outcome) if kind == WRONG else None
+        wrong = outcome.wrong_entries
+        sentences = [
+            _OPENINGS[kind],
+            mistake and (mistake.hint if hint else mistake.explanation),
+            _naming(outcome),
+            reason,
+        ]
+        if not hint and kind in (WRONG, IMPRECISE, ROUNDED):
+            sentences.append(evidence or _true_value(self.shape))
+        feedback = " ".join(filter(None, sentences))
+        return Verdict(
+            kind, feedback, outcome.credit, mistake and mistake.name, wrong, _as_matrix(outcome.cells, self.shape)
+        )
+
+    def _likely_mistake(self, text: str, outcome: "_Outcome") -> Mistake | None:
+        values = [cell[-1].value for cell in outcome.cells]
+        for mistake in (*self._mistakes, *slips(self.shape, values)):
+            true = mistake.shape.listed()
+            try:
+                if outcome.cells and len(true) == len(outcome.cells):
+                    kinds: Iterable[str] = (judge_entry(c, x, self.scope).kind for c, x in zip(outcome.cells, true))
+                else:
+                    kinds = [_compare(text, mistake.shape, self.scope).judgement.kind]
+                if all(kind in (EXACT, ROUNDED) for kind in kinds):
+                    return mistake
+            except InputError:
+                continue
+        return None
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    judgement: Judgement
+    credit: Fraction | None = None
+    wrong_entries: tuple[str, ...] = ()
+    cells: Sequence[Any] = ()
+
+
+def _compare(text: str, shape: Shape, scope: Scope) -> _Outcome:
+    true = shape.listed()
+    if isinstance(shape, Laws) and len(shape.laws) == 1:
+        shape = shape.laws[0]
+    if NO_VALUE.fullmatch((splitting.equal_forms(text) or [""])[-1]) and not isinstance(shape, SingleValue | Finding):
+        empty = isinstance(shape, VectorValue | MatrixValue) and not true
+        return _Outcome(Judgement(EXACT if isinstance(shape, NoValue) or empty else WRONG))
+    match shape:
+        case SingleValue():
+            cell = read_entry(text, scope, shape.entry)
+            return _Outcome(judge_entry(cell, shape.entry, scope), cells=[cell])
+        case VectorValue() | MatrixValue() if not true and text in ("[]", "()", "[[]]", "empty"):
+            return _Outcome(Judgement(EXACT))
+        case VectorValue():
+            return _entrywise(read_vector(text, shape.labels, true, scope), true, shape.labels.names, scope)
+        case MatrixValue():
+            names = [f"({row}, {column})" for row in shape.down.names for column in shape.across.names]
+            return _entrywise(read_matrix(text, shape.down, shape.across, true, scope), true, names, scope)
+        case Laws():
+            return _Outcome(judge_family(text, shape, scope))
+        case ClassList():
+            return _Outcome(*judge_classes(text, shape))
+        case CanonicalForm():
+            return _canonical(text, shape, scope)
+        case BestPaths():
+            return _Outcome(judge_paths(text, shape, scope))
+        case Finding():
+            return _Outcome(judge_finding(text, shape))
+        case NoValue() if re.search(r"\d", text) and not re.search(
+            r"[^\W\d]{2}", re.sub(r"\\\w+", "", (splitting.equal_forms(text) or [""])[-1])
+        ):
+            return _Outcome(Judgement(WRONG, evidence="It does not exist."))
+        case NoValue():
+            raise InputError("expected a value, or the words 'does not exist'")
+    return _Outcome(Judgement(UNDECIDED, "Answers of this kind are not judged."))
+
+
+def _entrywise(cells: Cells, true: Sequence[Entry], names: Sequence[str], scope: Scope) -> _Outcome:
+    judgements = [judge_entry(cell, entry, scope) for cell, entry in zip(cells, true)]
+    wrong = tuple(name for name, judgement in zip(names, judgements) if judgement.kind in (WRONG, IMPRECISE))
+    credit = Fraction(sum(judgement.kind in (EXACT, ROUNDED) for judgement in judgements), len(true) or 1)
+    return _Outcome(worst(judgements), credit, wrong, cells)
+
+
+def _canonical(text: str, form: CanonicalForm, scope: Scope) -> _Outcome:
+    """Q and R, in the order that the answer states if it states one."""
+    _, *pieces = re.split(r"\b(Q|R|[Oo]rder)\s*[:=]", text)
+    parts = {
+        key.upper(): re.sub(r"(?:[\s,;]|and)+$", "", value.strip()) for key, value in zip(pieces[::2], pieces[1::2])
+    }
+    if not {"Q", "R"} <= parts.keys():
+        raise InputError("expected Q = [...] and R = [...], and perhaps order: ...")
+    down, across = form.leaving.down, form.leaving.across
+    order = [*down, *across]
+    if "ORDER" in parts:
+        states = Labels(order)
+        order = [states[i] for i in read_states(parts["ORDER"], states)]
+        if sorted(map(str, order)) != sorted(states.names) or any(state not in down for state in order[: len(down)]):
+            return _Outcome(Judgement(WRONG, "The order must list every state once, the transient ones first."))
+    first, rest = Labels(order[: len(down)]), Labels(order[len(down) :])
+    cells, true, names = [], [], []
+    for key, block, columns in (("Q", form.staying, first), ("R", form.leaving, rest)) if down else ():
+        entries = [block.row(down.index(i)).at(block.across.index(j)).entry for i in first for j in columns]
+        cells += read_matrix(parts[key], first, columns, entries, scope)
+        true += entries
+        names += [f"{key}({i}, {j})" for i in first for j in columns]
+    return replace(_entrywise(cells, true, names, scope), cells=())
+
+
+def _naming(outcome: _Outcome) -> str:
+    wrong = outcome.wrong_entries
+    if not wrong or len(wrong) == len(outcome.cells):
+        return "No entry is accepted." if len(wrong) > 1 else ""
+    listed = ", ".join("…" if name is None else name for name in lay.abridged(wrong, _MOST_ENTRIES_NAMED))
+    return f"Look again at the {'entry' if len(wrong) == 1 else 'entries'} for {listed}."
+
+
+def _true_value(shape: Shape) -> str:
+    true = shape.listed()
+    if not true or len(true) > 10 or isinstance(shape, MatrixValue):
+        return ""
+    written = lay.joined(map(spell, true))
+    return f"The exact answer is {shortened(inline(written if len(true) == 1 else lay.Fence(written)), 200)}."
+
+
+def _as_matrix(cells: Sequence[Any], shape: Shape) -> Matrix | None:
+    values = [cell[-1].value for cell in cells]
+    if (
+        not isinstance(shape, MatrixValue)
+        or not values
+        or not all(isinstance(x, Rational | RationalFunction) for x in values)
+    ):
+        return None
+    width = len(shape.across)
+    return Matrix.from_lists((values[k : k + width] for k in range(0, len(values), width)), width)

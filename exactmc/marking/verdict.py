@@ -1,0 +1,74 @@
+"""What is said about one answer."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+from exactmc.algebra.sparse import Matrix
+
+EXACT, ROUNDED, IMPRECISE, WRONG, UNDECIDED, UNREADABLE = KINDS = (
+    "exact",
+    "rounded",
+    "imprecise",
+    "wrong",
+    "undecided",
+    "unreadable",
+)
+
+
+class Verdict(str):
+    """One of the KINDS, which it equals as text. It is true if the answer is accepted.
+
+    >>> verdict = Verdict("rounded")
+    >>> verdict == "rounded", bool(verdict), verdict.credit
+    (True, True, Fraction(1, 1))
+    """
+
+    feedback: str
+    credit: Fraction
+    """The share of the answer's entries that are accepted."""
+    mistake: str | None
+    """A short name for the likely mistake."""
+    wrong_entries: tuple[str, ...]
+    matrix: Matrix | None
+    """The entries as they were read, if they make a matrix of numbers and formulas."""
+
+    def __new__(
+        cls,
+        kind: str,
+        feedback: str = "",
+        credit: Fraction | None = None,
+        mistake: str | None = None,
+        wrong_entries: tuple[str, ...] = (),
+        matrix: Matrix | None = None,
+    ) -> Verdict:
+        verdict = super().__new__(cls, kind)
+        verdict.feedback, verdict.mistake, verdict.wrong_entries = feedback, mistake, wrong_entries
+        verdict.credit, verdict.matrix = Fraction(verdict.accepted) if credit is None else credit, matrix
+        return verdict
+
+    @property
+    def kind(self) -> str:
+        return str(self)
+
+    @property
+    def accepted(self) -> bool:
+        return self in (EXACT, ROUNDED)
+
+    @property
+    def needs_review(self) -> bool:
+        return self in (UNDECIDED, UNREADABLE)
+
+    def __bool__(self) -> bool:
+        return self.accepted
+
+    def __repr__(self) -> str:
+        return self.kind
+
+    def changed(self, **changes: Any) -> Verdict:
+        return Verdict(**{"kind": self.kind, **vars(self), **changes})
+
+    def to_json(self) -> dict[str, Any]:
+        extras = {"mistake": self.mistake, "wrong_entries": list(self.wrong_entries)}
+        return {"verdict": self.kind, "feedback": self.feedback, **{key: x for key, x in extras.items() if x}}

@@ -1,0 +1,142 @@
+"""Answers that are mostly words and names: classes, paths, yes or no."""
+
+import re
+from fractions import Fraction
+
+from exactmc.errors import InputError, quoted, unknown
+from exactmc.labels import Labels
+from exactmc.marking import splitting
+from exactmc.marking.entries import Judgement, Scope, judge_entry, read_entry, worst
+from exactmc.marking.verdict import EXACT, WRONG
+from exactmc.shapes.outcomes import BestPaths, Finding
+from exactmc.shapes.structures import ClassFacts, ClassList
+
+_CLASS_WORDS = re.compile(
+    r"(?P<negation>\b(?:not|non)[ -]?)?(?:(?P<closed>recurrent|closed|persistent)|(?P<open>transient|open)"
+    r"|(?P<absorbing>absorbing)|(?P<aperiodic>aperiodic)|(?P<periodic>periodic)(?!\w)"
+    r"|(?:period|\bd\b)\s*(?:[:=]|is|of)?\s*(?P<period>\d{1,9}|none|null|undefined)|(?P<irreducible>irreducible))"
+    r"(?:\s*:\s*(?P<truth>yes|no|true|false)\b)?"
+)
+_SPARE_WORDS = re.compile(
+    r"\b(?:the|an?|is|are|and|with|has|have|of|it|which|both|all|each|one|single|chain|communicating|class(?:es)?"
+    r"|states?|positive|c_?\d+)\b|[\W_]"
+)
+
+
+def read_states(text: str, labels: Labels) -> list[int]:
+    """A list of states, parted by commas, arrows, spaces or, if each name is one character, nothing."""
+    text = splitting.unwrapped(text.strip())
+    if text in labels:
+        return [labels.index(text)]
+    failure = InputError("no states are named")
+    for separator in (r",|;|-+>|=>|→|\\to\b|\\rightarrow\b", r"[\s,]+", r"[\s,–-]+", r"[\s,]*"):
+        try:
+            if parts := [part.strip(" '\"") for part in re.split(separator, text) if part.strip()]:
+                return list(map(labels.index, parts))
+        except InputError as error:
+            failure = error if separator.startswith(",") else failure
+    raise failure
+
+
+def judge_finding(text: str, finding: Finding) -> Judgement:
+    said = " ".join(re.findall(r"[^\W_]+", text.casefold().replace("n't", " not").replace("n’t", " not")))
+    said = re.sub(r"\b(?:it|this|the|chain|walk|is|time(?= rev))\b ?", "", said).strip()
+    if finding.choices:
+        choices = {choice.replace("-", " "): choice for choice in finding.choices}
+        if said not in choices:
+            raise unknown("answer", text, finding.choices)
+        return Judgement(EXACT if choices[said] == finding.outcome else WRONG)
+    word = re.escape(finding.adjective.replace("-", " ")) or "yes"
+    if re.fullmatch(rf"(?:yes|y|true|t)(?: {word})?|{word}", said):
+        return Judgement(EXACT if finding.outcome else WRONG)
+    if re.fullmatch(rf"(?:no|n|false|f)(?: not(?: {word})?)?|(?:not |non ?|ir){word}", said):
+        return Judgement(WRONG if finding.outcome else EXACT)
+    raise InputError("expected yes or no")
+
+
+def judge_paths(text: str, best: BestPaths, scope: Scope) -> Judgement:
+    """Any of the tied paths will do. A probability, if one is given, must be right too."""
+    text = re.sub(r";\s*count:.*", "", text)
+    named, *chance = re.split(
+        r"[,;(]?\s*(?:with\s+)?(?:joint\s+)?\b(?:probability|prob|p(?=\s*=))\b\s*[:=]?", text, maxsplit=1, flags=re.I
+    )
+    named = splitting.unwrapped(re.sub(r"^[^\W\d][\w* ]*[:=](?!>)", "", named).strip())
+    listed = [inner for _, inner, _ in splitting.groups(named)] or splitting.split(named, r"[;\n]|\b(?:or|and)\b")
+    paths = [read_states(path, best.labels) for path in listed]
+    if not paths or any(len(path) != len(best.paths[0]) for path in paths):
+        paths = [read_states(named, best.labels)]
+        if len(paths[0]) != len(best.paths[0]):
+            raise InputError(f"expected a path of {len(best.paths[0])} states")
+    if not all(map(best.is_best, paths)):
+        return Judgement(WRONG, "Another path is more likely.")
+    values = [part.strip().removesuffix(")") if part.count(")") > part.count("(") else part for part in chance]
+    return worst([judge_entry(read_entry(value, scope), best.probability.entry, scope) for value in values])
+
+
+def judge_classes(text: str, true: ClassList) -> tuple[Judgement, Fraction]:
+    """The classes must be right, and so must whatever is said of them. Also gives the share of right classes."""
+    described = _described_classes(text, true.labels)
+    facts = {frozenset(found.states): found for found in true.classes}
+    problems = []
+    for states, words in described:
+        name = "{" + ", ".join(true.labels.names[i] for i in sorted(states)[:8]) + "}"
+        if states not in facts:
+            problems.append(f"{name} is not a communicating class.")
+        elif fault := next(
+            filter(None, (_fault(said, facts[states], true) for said in _CLASS_WORDS.finditer(words))), None
+        ):
+            problems.append(f"For {name}, the {fault} is wrong.")
+    right = len({states for states, _ in described}) - len(problems)
+    if not problems and right < len(facts):
+        problems.append("Some states are left out.")
+    return Judgement(WRONG if problems else EXACT, " ".join(problems[:4])), Fraction(
+        max(right, 0), max(len(facts), len(described))
+    )
+
+
+def _described_classes(text: str, labels: Labels) -> list[tuple[frozenset[int], str]]:
+    if (whole := splitting.unwrapped(text)) != text and re.search(r"[(\[{]", whole):
+        text = whole
+    sets, gaps = [], [""]
+    position = 0
+    for match in re.finditer(r"[(\[{]#*[)\]}]", splitting.masked(text)):
+        inner = text[match.start() + 1 : match.end() - 1]
+        if not _CLASS_WORDS.search(inner.lower()) or all(part.strip() in labels for part in inner.split(",")):
+            gaps[-1] += text[position : match.start()].lower()
+            sets.append(frozenset(read_states(inner, labels)))
+            gaps, position = [*gaps, ""], match.end()
+    gaps[-1] += text[position:].lower()
+    if not sets and "irreducible" not in gaps[0]:
+        return [(frozenset(read_states(part, labels)), "") for part in re.split(r"[;|\n]", text) if part.strip()]
+    if leftover := next(filter(None, (_SPARE_WORDS.sub("", _CLASS_WORDS.sub("", gap)) for gap in gaps)), None):
+        raise InputError(f"did not understand {quoted(leftover)}; write each class like {{a, b}} recurrent, period 2")
+    if not sets:
+        return [(frozenset(range(len(labels))), gaps[0])]
+    if len(sets) == 1:
+        return [(sets[0], " ".join(gaps))]
+    before = bool(_CLASS_WORDS.search(gaps[0]))
+    if before and _CLASS_WORDS.search(gaps[-1]):
+        raise InputError("cannot tell which class each word describes; put the words after their class")
+    # Words before a list, or "are" after one, describe all of it.
+    described, shared = [], ""
+    for states, gap in zip(sets, gaps) if before else zip(sets[::-1], gaps[::-1]):
+        own = gap if _CLASS_WORDS.search(gap) else shared
+        shared = own if before or re.search(r"\b(?:are|both)\b", own) else ""
+        described.append((states, own))
+    return described if before else described[::-1]
+
+
+def _fault(said: re.Match[str], found: ClassFacts, true: ClassList) -> str | None:
+    if said["period"]:
+        return None if found.period == (int(said["period"]) if said["period"].isdigit() else None) else "period"
+    holds = {
+        "closed": found.recurrent,
+        "open": not found.recurrent,
+        "absorbing": found.recurrent and len(found.states) == 1,
+        "aperiodic": found.period in (1, None),
+        "periodic": found.period not in (1, None),
+        "irreducible": len(true.classes) == 1,
+    }
+    word = next(name for name in holds if said[name])
+    denied = bool(said["negation"]) != (said["truth"] in ("no", "false"))
+    return None if holds[word] != denied else "period" if "periodic" in word else "kind"

@@ -1,0 +1,100 @@
+"""What every model has: parameters, assumptions about them, and a way to set itself out on a page."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Mapping
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self
+
+import sympy
+
+from exactmc.algebra.scalars import Scalar, parameter, parameters
+from exactmc.algebra.sparse import Vector
+from exactmc.derivation.blocks import Block, enumerated, paragraph
+from exactmc.derivation.conditions import Conditions
+from exactmc.errors import blaming, unknown
+from exactmc.labels import Labels
+from exactmc.models import tables
+from exactmc.models.assumptions import Assumptions, Statement
+from exactmc.notation.entries import EntryReader
+from exactmc.notation.spelling import standard_name
+from exactmc.render.document import Document, with_letters
+from exactmc.render.formats import ShownInNotebooks
+
+VIEWS = ("matrix", "diagram", "classes")
+"""What may be shown of a model. `classes` marks them in the diagram."""
+
+
+class Model(ShownInNotebooks, ABC):
+    assumptions: Assumptions
+
+    def _set(self, **attributes: object) -> None:
+        self.__dict__.update(attributes)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a model cannot be changed; build a new one")
+
+    @abstractmethod
+    def _description(self, views: Collection[str]) -> Iterator[Block]: ...
+
+    @abstractmethod
+    def _assuming(self, statements: list[Statement]) -> Self:
+        """The model built afresh, with these in place of its assumptions."""
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it costs little to work out what a mistake would have given."""
+        return True
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        return parameters(self.assumptions.positive)
+
+    @property
+    def has_symbolic_steps(self) -> bool:
+        """Whether parameters occur anywhere but in the initial law."""
+        return bool(self.parameters)
+
+    def blocks(self, views: Collection[str] = VIEWS) -> Iterator[Block]:
+        yield from self._description(views)
+        known = self.assumptions
+        if assumed := Conditions(known.definitions, known.stated, known.taken, ()).layouts():
+            yield paragraph("Assume that {}.", enumerated(assumed, most=30))
+
+    def _notebook_page(self) -> Document:
+        return Document(with_letters(self.blocks(), self.parameters))
+
+    def in_own_symbols(self, value: Any) -> Any:
+        """The SymPy value in the symbols, perhaps with assumptions, that the model was given."""
+        own = {sympy.Symbol(name): symbol for name, symbol in self.assumptions.symbols.items()}
+        changed = {plain: symbol for plain, symbol in own.items() if plain != symbol}
+        return value.xreplace(changed) if changed else value
+
+    def with_symbols(self, symbols: Mapping[str, sympy.Symbol]) -> Self:
+        """The same model, giving its answers in these symbols."""
+        model = copy(self)
+        model._set(assumptions=replace(self.assumptions, symbols={**self.assumptions.symbols, **symbols}))
+        return model
+
+    def read(self, entry: object) -> Scalar:
+        """A number or formula that goes with this model, such as a reward."""
+        return self.assumptions.applied(EntryReader([*self.parameters, *self.assumptions.definitions])(entry))
+
+    def read_vector(self, given: object, labels: Labels, what: str) -> Vector:
+        with blaming(given):
+            entries = tables.line_up(given, labels, what).entries
+            return Vector({j: value for j, entry in entries.items() if (value := self.read(entry))})
+
+    def at(self, values: Mapping[Any, Any] | None = None, /, **named: Any) -> Self:
+        """The model with values for some parameters. It is validated afresh, since a transition may vanish."""
+        known = [*self.parameters, *self.assumptions.definitions]
+        statements = self.assumptions.statements()
+        for key, value in {**(values or {}), **named}.items():
+            name = standard_name(str(key))
+            if name not in known:
+                raise unknown("parameter", key, known)
+            statements.append(Statement(parameter(name), "=", self.read(value), f"{name} = {value}"))
+        return self._assuming(statements).with_symbols(self.assumptions.symbols)
