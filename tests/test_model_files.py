@@ -59,6 +59,10 @@ def saved(tmp_path):
         ("     sun\nsun  0.9\nrain 0.5\n     rain\nsun   0.1\nrain  0.5\n", WEATHER),
         ("array([[0.9, 0.1],\n       [0.5, 0.5]], dtype=float32)\n", NUMBERED),
         ("[[0.9\n  0.1]\n [0.5 0.5]]\n", NUMBERED),
+        ("[0.9, 0.1]\n[0.5, 0.5]\n", NUMBERED),
+        ("Oz,Weather,\nfrom,to,p\nsun,sun,.9\nsun,rain,.1\nrain,sun,.5\nrain,rain,.5\n", WEATHER),
+        ("from,to,p\nno rain,no rain,.9\nno rain,wet,.1\nwet,wet,.5\nwet,no rain,?\n", ["no rain", "wet"]),
+        (",< 5,> 5\n< 5,.9,.1\n> 5,.5,.5\n", ["< 5", "> 5"]),
         ("P = [0.9 0.1; 0.5 0.5];\n", NUMBERED),
         (">> P\n\nP =\n\n   1.0e-01 *\n\n    9.0000    1.0000\n    5.0000    5.0000\n", NUMBERED),
         ("P =\n\n  Column 1\n\n    0.9000\n    0.5000\n\n  Column 2\n\n    0.1000\n    0.5000\n", NUMBERED),
@@ -79,6 +83,9 @@ def test_layouts_in_files_and_in_sheets(saved, text, states):
     ("text", "rows"),
     [
         ("0,1,0\n0,0,1\n1,0,0\n", [[0, 1, 0], [0, 0, 1], [1, 0, 0]]),
+        ("0,1,2\n0,1,0\n0,0,1\n1,0,0\n", [[0, 1, 0], [0, 0, 1], [1, 0, 0]]),
+        ("Weather, 2024\n,a,b\na,0,1\nb,1,0\n", [[0, 1], [1, 0]]),
+        ("Source: book\n0 1\n1 0\n", [[0, 1], [1, 0]]),
         ("from,to,p\n0,1,1\n1,2,1\n2,2,1\n", [[0, 1, 0], [0, 0, 1], [0, 0, 1]]),
         (",.25,.75\n.25,,.75\n.75,.25,\n", Matrix([[0, 1, 3], [1, 0, 3], [3, 1, 0]]) / 4),
         ("p,1-p\n1-p,p\n", [[Symbol("p"), 1 - Symbol("p")], [1 - Symbol("p"), Symbol("p")]]),
@@ -132,6 +139,12 @@ def test_blanks_in_yaml(saved, rows):
     assert mc.load(saved(f"transitions: {rows}\n", "sheet.yaml")).matrix == P
 
 
+def test_yaml_copied_from_a_web_page(saved):
+    text = "```yaml\ntransitions:\n\xa0\xa0-\xa0[.9, .1]\n  - [.5, .5]\nstates:\xa0[sun, rain]\n```\n"
+    chain = mc.load(saved(text, "sheet.yaml"))
+    assert (chain.matrix, chain.states) == (P, WEATHER)
+
+
 def test_blanks_in_python():
     chain, p = mc.MarkovChain([["p", "?"], [1, "?"]], initial=["?", "1/4"]), Symbol("p")
     assert (chain.matrix, chain.initial) == (Matrix([[p, 1 - p], [1, 0]]), Matrix([[3, 1]]) / 4)
@@ -151,6 +164,14 @@ def test_workbook_refusals(saved):
         mc.load(dated)
     with pytest.raises(InputError, match="cell B1 has no stored value"):
         mc.load(saved([[1, "=1-A1"], [0, 1]], "formula.xlsx"))
+
+
+def test_a_cover_sheet_is_passed_over(saved):
+    path = saved([[0.9, 0.1], [0.5, 0.5]], "model.xlsx")
+    book = openpyxl.load_workbook(path)
+    book.create_sheet("Cover", 0).append(["Exported on Monday"])
+    book.save(path)
+    assert mc.load(path).matrix == P
 
 
 def test_workbooks_are_bounded(saved, tmp_path):

@@ -72,14 +72,17 @@ def _is_text(row: Sequence[str]) -> bool:
     filled = [cell for cell in row if cell]
     if len(filled) == 1:
         return is_name(filled[0]) and (is_wordy(filled[0]) or filled[0] == row[0]) or filled[0].endswith(("=", ":"))
-    return " " in filled[0] and all(map(is_wordy, filled[:2])) and not any(map(number_in, filled))
+    return " " in filled[0] and all(map(is_wordy, filled))
 
 
 def _is_title(row: list[PlacedText], below: Grid) -> bool:
     if sum(map(bool, row)) == 1:
         # In a table of one state, the header is a lone name too.
         return _is_text(row) and not (len(below) == 1 and row[-1] == below[0][0])
-    # A title with commas is told from a header by the header under it.
+    # A title of several cells is told from a header by the header under it.
     header = [cell for cell in below[0] if cell]
-    is_cut_phrase = is_wordy(row[0]) and sum(map(bool, row)) != len(below[0]) and (" " in row[0] or not below[0][0])
-    return is_cut_phrase and not any(map(number_in, row[2:])) and all(map(is_name, header))
+    is_heading = not all(row) and sum(map(bool, row)) < len(header) and all(map(is_wordy, header[-2:-1]))
+    is_cut_phrase = " " in row[0] and (len(row) != len(below[0]) or not below[0][0])
+    is_prose = any(map(is_wordy, row)) and not any(map(number_in, row[2:]))
+    has_no_corner = len(below) > 1 and len(header) + 1 == len(below[1]) and below[1][0] in header
+    return (is_heading or is_cut_phrase or has_no_corner) and is_prose and all(map(is_name, header))

@@ -49,6 +49,8 @@ def _is_bare_edge_list(table: Grid) -> bool:
     sources = {row[0] for row in table}
     if not all(row[1] in sources for row in table) or not all(is_name(x) or is_whole(x) for x in sources):
         return False
+    if len(table) == 4 and all(map(sums_to_one, table[1:])):
+        return False  # A matrix under the numbers of its states.
     if len(table) > 3 or len(table) == 1 or any(map(is_wordy, sources)):
         return True
     if len({(row[0], row[1]) for row in table}) < len(table) or len(table) == 3 and all(map(sums_to_one, table)):
@@ -63,6 +65,8 @@ def _is_bare_edge_list(table: Grid) -> bool:
 def read_edges(table: Grid, columns: EdgeColumns) -> PlacedMapping:
     """{from: {to: weight}}, with every state as a key, in order of first mention. Some may have no edges."""
     edges, needed = PlacedMapping(), max(columns[:3]) + 1
+    if columns.has_header and len(table) == 1:
+        raise InputError("there are no edges under this header", at=table[0][0])
     edges.place = table[0][0].place
     for row in islice(table, int(columns.has_header), None):
         if len(row) < needed or not all(row[j] for j in columns[:3]):

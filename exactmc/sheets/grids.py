@@ -35,8 +35,9 @@ def delimiter_of(text: str) -> str:
         return declared[1]
     import clevercsv
 
-    dialect = clevercsv.Sniffer().sniff(text[:_SAMPLE_CHARACTERS], delimiters=[",", ";", "\t", "|"])
-    return dialect.delimiter if dialect else ""
+    sample = text[:_SAMPLE_CHARACTERS].replace("\0", "")  # CleverCSV stops at a NUL.
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"])
+    return (dialect.delimiter or "") if dialect else ""
 
 
 def delimited_rows(text: str, delimiter: str, name: str) -> Iterator[list[PlacedText]]:

@@ -32,7 +32,7 @@ def read_matrix(table: Grid) -> PlacedList | PlacedMapping:
         return _by_name(above, above, table[1:])
     if len(table) == width - 1 and _are_names(left):
         return _by_name(left, left, [row[1:] for row in table])
-    if len(table) != width or all(map(is_wordy, above)) or all(map(is_wordy, left)):
+    if len(table) != width or any(all(map(is_wordy, filter(None, side))) and any(side[1:]) for side in (above, left)):
         raise _not_square(table)
     return as_placed_rows(table)
 
@@ -126,11 +126,13 @@ def _not_square(table: Grid) -> InputError:
         advice = "if the last column holds totals, remove it"
     elif width == 2 * height and all(cell.isdecimal() for row in table for cell in row):
         advice = "with decimal commas, separate the entries by semicolons"
+    elif width == height:
+        advice = "names must stand above every column and to the left of every row"
     elif width == 3 and height > 4:
         advice = "if these are edges, put the header from,to,probability above them"
     else:
         advice = "a transition matrix has one row and one column for each state, besides any that hold their names"
     return InputError(
-        f"the table that starts with {quoted(table[0][0])} has {height} rows and {width} columns; {advice}",
+        f"the table that starts with {quoted(next(filter(None, table[0])))} is {height} × {width}; {advice}",
         at=table[0][0],
     )

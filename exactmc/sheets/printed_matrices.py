@@ -14,7 +14,7 @@ R_INDEX = re.compile(r"\[\d+,\]|\[,\d+\]")
 BRACKET_OPENING = re.compile(r"^[ \t]*(?:(?:Out\[\d+\]:|[\w. ]+(?:=|<-))\s*)?(?:[\w.]+\(\s*)?(?=\[)", re.MULTILINE)
 _BRACKET_TAIL = re.compile(r"(?:,\s*dtype=[^()]*)?\s*\)?\s*;?")
 _ELISION = re.compile(r"(?<![^\s,\[&])(?:\.\.\.|…|\\[lcvd]?dots)(?![^\s,\]&\\])|reached getOption")
-_PROMPT = re.compile(r"^[ \t]*(?:>+ .*|\w+ ?=[ \t]*)$", re.MULTILINE)
+_PROMPT = re.compile(r"^[ \t]*(?:>+ [A-Za-z].*|\w+ ?=[ \t]*)$", re.MULTILINE)
 _COLUMNS = re.compile(r"Columns? \d+(?: (?:through|and) \d+)?:?")
 _SCALE = re.compile(r"(?:Common scale factor is )?(\d\.\d+e[-+]\d+) ?\*?")
 
@@ -44,6 +44,8 @@ def bracketed_rows(text: str, start: int, name: str) -> Grid:
             f"{quoted(tail)} follows the matrix; remove it, and for a transpose set orientation to columns",
             at=Place(name, line + inner.count("\n")),
         )
+    if inner.find("]") < inner.find("["):
+        inner = f"[{inner}]"  # Each row has brackets, but the whole has none.
     pattern = r"\[([^\[\]]*)\]" if "[" in inner else r"([^;\n]+)"
     rows, position = [], 0
     for row in re.finditer(pattern, inner):
@@ -88,7 +90,7 @@ def _with_whole_phrases(rows: Grid) -> Grid:
         if not any(map(is_wordy, row[1:])) or names.issuperset(row[1:]) or re.fullmatch(r"[01]|.*\d[./,]\d+", row[-1]):
             return False
         set_apart = k + 1 < len(rows) and rows[k + 1][0].place.line != (row[0].place.line or 0) + 1
-        return len(row) != width or set_apart or row[0] == "#" or row[-1].endswith(":")
+        return len(row) != width or set_apart or row[0] == "#" or ":" in row[0] + row[-1]
 
     return [[PlacedText.at(" ".join(row), row[0].place)] if is_phrase(k, row) else row for k, row in enumerate(rows)]
 

@@ -31,7 +31,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 def workbook_rows(data: bytes, name: str) -> list[list[PlacedText]]:
-    """The rows that are not empty, from the first visible worksheet that has any."""
+    """The rows that are not empty, from the first visible worksheet that holds a table and not only a cover note."""
     if data.startswith(_OLD_OFFICE):
         raise InputError("this is an xls file, or has a password; save it as plain xlsx or CSV", at=Place(name))
     try:
@@ -39,7 +39,7 @@ def workbook_rows(data: bytes, name: str) -> list[list[PlacedText]]:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES:
                 raise TooLarge(f"the workbook unzips to more than {MAX_UNZIPPED_BYTES >> 20} MB", at=Place(name))
         with warnings.catch_warnings(action="ignore"):
-            return _first_filled_sheet(data, name)
+            return _first_table(data, name)
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever a damaged part happens to raise.
@@ -48,17 +48,21 @@ def workbook_rows(data: bytes, name: str) -> list[list[PlacedText]]:
         ) from None
 
 
-def _first_filled_sheet(data: bytes, name: str) -> list[list[PlacedText]]:
+def _first_table(data: bytes, name: str) -> list[list[PlacedText]]:
     import openpyxl
 
     typed, stored = (
         openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=values, keep_links=False)
         for values in (False, True)
     )
+    first_filled: list[list[PlacedText]] = []
     for sheet, results in zip(typed.worksheets, stored.worksheets):
-        if sheet.sheet_state == "visible" and (rows := [row for row in _rows(sheet, results, name) if any(row)]):
-            return rows
-    return []
+        if sheet.sheet_state == "visible":
+            rows = [row for row in _rows(sheet, results, name) if any(row)]
+            if sum(sum(map(bool, row)) > 1 for row in rows) > 1:
+                return rows
+            first_filled = first_filled or rows
+    return first_filled
 
 
 def _rows(sheet: Any, results: Any, name: str) -> Iterator[list[PlacedText]]:

@@ -17,6 +17,9 @@ _SURROGATE_PAIR = re.compile(r"(?<!\\)\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w")
 # YAML takes a lone ? to open a key, so a blank travels through the parser as a private-use character.
 _BLANK = re.compile(r"((?:[\[,]|[:-] )\s*)\?(?=[ \t]*(?:[,\]}#\r\n]|$))")
 _BLANK_IN_TRANSIT = "\U0010fffd"
+# Text copied from a web page or a chat comes in a code fence, and with no-break spaces where YAML needs plain ones.
+_FENCED = re.compile(r"(\s*)```\w*(.*\n)```\s*", re.DOTALL)
+_STRUCTURAL_SPACE = re.compile(r"^[- \xa0]+|[:,]\xa0+", re.MULTILINE)
 
 
 class _Open:
@@ -50,6 +53,10 @@ class _Open:
 
 def read_yaml(text: str, name: str) -> Any:
     """The file's one document, or None if it is empty."""
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1] + fenced[2]
+    if "\xa0" in text:
+        text = _STRUCTURAL_SPACE.sub(lambda space: space[0].replace("\xa0", " "), text)
     if text.lstrip()[:1] == "{":
         text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
     data = _BLANK.sub(rf"\1{_BLANK_IN_TRANSIT}", text).encode()
