@@ -86,6 +86,7 @@ def test_layouts_in_files_and_in_sheets(saved, text, states):
         ("0,1,2\n0,1,0\n0,0,1\n1,0,0\n", [[0, 1, 0], [0, 0, 1], [1, 0, 0]]),
         ("Weather, 2024\n,a,b\na,0,1\nb,1,0\n", [[0, 1], [1, 0]]),
         ("Source: book\n0 1\n1 0\n", [[0, 1], [1, 0]]),
+        (",sun,rain\nsun,p,?\nrain,1,0\n", [[Symbol("p"), 1 - Symbol("p")], [1, 0]]),
         ("from,to,p\n0,1,1\n1,2,1\n2,2,1\n", [[0, 1, 0], [0, 0, 1], [0, 0, 1]]),
         (",.25,.75\n.25,,.75\n.75,.25,\n", Matrix([[0, 1, 3], [1, 0, 3], [3, 1, 0]]) / 4),
         ("p,1-p\n1-p,p\n", [[Symbol("p"), 1 - Symbol("p")], [1 - Symbol("p"), Symbol("p")]]),

@@ -81,7 +81,7 @@ def _is_title(row: list[PlacedText], below: Grid) -> bool:
         return _is_text(row) and not (len(below) == 1 and row[-1] == below[0][0])
     # A title of several cells is told from a header by the header under it.
     header = [cell for cell in below[0] if cell]
-    is_heading = not all(row) and sum(map(bool, row)) < len(header) and all(map(is_wordy, header[-2:-1]))
+    is_heading = bool(row[0]) and not all(row) and sum(map(bool, row)) < len(header) and any(map(is_wordy, header))
     is_cut_phrase = " " in row[0] and (len(row) != len(below[0]) or not below[0][0])
     is_prose = any(map(is_wordy, row)) and not any(map(number_in, row[2:]))
     has_no_corner = len(below) > 1 and len(header) + 1 == len(below[1]) and below[1][0] in header
