@@ -1,0 +1,163 @@
+"""Series of positive terms t(0) = 1, t(k + 1) = ratio(k)·t(k), where the ratio is a rational function of k."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import factorial
+from typing import Any
+
+import sympy
+
+from exactmc.algebra.convert import to_sympy
+from exactmc.algebra.region import Region
+from exactmc.algebra.scalars import (
+    ONE,
+    ZERO,
+    Rational,
+    Scalar,
+    coefficients,
+    denominator,
+    factorise,
+    numerator,
+    parameter,
+    parameters,
+    product,
+    substitute,
+    total,
+)
+
+_LONGEST_SHIFT = 40
+_TAIL_STARTS = (0, 1, 2, 4, 16, 128, 1024)
+
+
+class OpenSign(Exception):
+    """The outcome depends on the sign of `value`, which the region leaves open."""
+
+    def __init__(self, value: Scalar) -> None:
+        self.value = value
+
+
+def sign_in(region: Region, value: Scalar) -> int:
+    if (sign := region.sign(value)) is None:
+        raise OpenSign(value)
+    return sign
+
+
+def shifted(value: Scalar, name: str, by: int) -> Scalar:
+    return substitute(value, {name: parameter(name) + by})
+
+
+def is_always_positive(value: Scalar, name: str, first: int, region: Region, strict: bool = True) -> bool:
+    """Whether it is proved so for each whole number from `first` on: far out by its coefficients, before one by one."""
+
+    def tail_sign(polynomial: Scalar) -> int | None:
+        constant, *rest = coefficients(polynomial, name)
+        sign = region.sign(constant)
+        return sign if all(not c or region.sign(c, strict=False) == sign for c in rest) else None
+
+    if not value:
+        return not strict
+    for skip in _TAIL_STARTS[: 5 if set(parameters([value])) - {name} else None]:
+        tail = shifted(value, name, first + skip)
+        if (sign := tail_sign(numerator(tail))) and sign == tail_sign(denominator(tail)):
+            try:
+                early = [substitute(value, {name: Rational(first + k)}) for k in range(skip)]
+            except ZeroDivisionError:
+                return False
+            return all(region.sign(x, strict) in ((1,) if strict else (0, 1)) for x in early)
+    return False
+
+
+@dataclass(frozen=True)
+class Series:
+    ratio: Scalar
+    name: str
+
+    def term(self, count: int) -> Scalar:
+        return product(substitute(self.ratio, {self.name: Rational(k)}) for k in range(count))
+
+    def limit(self, region: Region) -> Scalar | None:
+        """The limit of the ratio, or None if it is infinite."""
+        above, below = (coefficients(side(self.ratio), self.name) for side in (numerator, denominator))
+        sign_in(region, above[-1]), sign_in(region, below[-1])  # the degrees must be the same throughout
+        return None if len(above) > len(below) else ZERO if len(above) < len(below) else above[-1] / below[-1]
+
+    def decay(self) -> Scalar:
+        """For a ratio that tends to 1, the s in 1 - s/k + O(1/k²)."""
+        above, below = ([ZERO, *coefficients(side(self.ratio), self.name)] for side in (numerator, denominator))
+        return below[-2] / below[-1] - above[-2] / above[-1]
+
+    def converges(self, region: Region) -> bool:
+        """By the ratio test, or else by Gauss's test. Raises OpenSign if that depends on the parameters."""
+        limit = self.limit(region)
+        if limit is None:
+            return False
+        return sign_in(region, self.decay() - 1 if limit == ONE else ONE - limit) > 0
+
+    def _shift(self, one: Scalar, other: Scalar) -> int | None:
+        """The whole h for which one(k) is a multiple of other(k + h)."""
+        a, b = coefficients(one, self.name), coefficients(other, self.name)
+        if len(a) != len(b) or len(a) < 2:
+            return None
+        gap = (a[-2] / a[-1] - b[-2] / b[-1]) / (len(a) - 1)
+        if not isinstance(gap, Rational) or gap.q != 1 or abs(gap) > _LONGEST_SHIFT:
+            return None
+        return None if self.name in parameters([one / shifted(other, self.name, int(gap))]) else int(gap)
+
+    def _telescoped(self, both_ways: bool) -> tuple[Scalar, Scalar]:
+        """(rest, c) with ratio = rest·c(k + 1)/c(k). Unless `both_ways`, c is a polynomial, as Gosper needs."""
+        rest: Scalar = self.ratio
+        c: Scalar = ONE
+        while True:
+            factors = factorise(rest)[1]
+            shifts = ((g, self._shift(f, g)) for f, m in factors if m > 0 for g, n in factors if n < 0)
+            found = next(((g, h) for g, h in shifts if h and (both_ways or h > 0)), None)
+            if found is None:
+                return rest, c
+            g, h = found
+            step = product(shifted(g, self.name, j) for j in range(min(h, 0), max(h, 0))) ** (1 if h > 0 else -1)
+            rest, c = rest * step / shifted(step, self.name, 1), c * step
+
+    def tail_factor(self) -> Scalar | None:
+        """For a convergent series, a rational y with y(k) = 1 + ratio(k)·y(k + 1) that grows at most like k."""
+        rest, c = self._telescoped(both_ways=False)
+        k, a, b = parameter(self.name), numerator(rest), shifted(denominator(rest), self.name, -1)
+
+        def size(polynomial: Scalar) -> int:
+            return len(coefficients(polynomial, self.name))
+
+        x: Scalar = ZERO
+        left = c
+        for power in range(size(c) - size(b) + 1, -1, -1):
+            image = b * k**power - a * (k + 1) ** power
+            if left and image and size(image) == size(left):
+                multiple = coefficients(left, self.name)[-1] / coefficients(image, self.name)[-1]
+                x, left = x + multiple * k**power, left - multiple * image
+        return None if left else b * x / c
+
+    def as_exponential(self) -> tuple[Scalar, int] | None:
+        """(x, m) if the ratio is x/(k + m + 1), so that the terms are those of exp(x) from the power m on."""
+        x = self.ratio * self._linear_below()
+        offset = self._linear_below() - parameter(self.name) - 1
+        if self.name in parameters([x]) or not isinstance(offset, Rational) or offset.q != 1:
+            return None
+        return (x, int(offset)) if 0 <= offset <= _LONGEST_SHIFT else None
+
+    def _linear_below(self) -> Scalar:
+        below = denominator(self.ratio)
+        return below / coefficients(below, self.name)[-1]
+
+    def closed_term(self) -> tuple[Scalar, Scalar, int] | None:
+        """(c, x, e) with t(k) = c(k)·xᵏ·k!ᵉ and c rational, if there are such."""
+        k = parameter(self.name)
+        above, below = (len(coefficients(side(self.ratio), self.name)) for side in (numerator, denominator))
+        x, c = Series(self.ratio / (k + 1) ** (above - below), self.name)._telescoped(both_ways=True)
+        if self.name in parameters([x]):
+            return None
+        return c / substitute(c, {self.name: ZERO}), x, above - below
+
+
+def exponential_tail(x: Scalar, skipped: int) -> Any:
+    """The exponential series from the power `skipped` on, divided by its first term."""
+    head = total(x**j / factorial(j) for j in range(skipped))
+    return (sympy.exp(to_sympy(x)) - to_sympy(head)) * to_sympy(factorial(skipped) / x**skipped)
