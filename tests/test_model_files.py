@@ -163,7 +163,7 @@ def test_workbook_refusals(saved):
     assert isinstance(read_grid(dated)[1][0], DateText)
     with pytest.raises(InputError, match="line 2: '2024-01-02' is a date"):
         mc.load(dated)
-    with pytest.raises(InputError, match="cell B1 has no stored value"):
+    with pytest.raises(InputError, match="line 1: the formula '=1-A1' has no stored value"):
         mc.load(saved([[1, "=1-A1"], [0, 1]], "formula.xlsx"))
 
 

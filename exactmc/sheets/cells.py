@@ -38,11 +38,15 @@ def sums_to_one(cells: Iterable[str]) -> bool:
     return all(number is not None for number in numbers) and sum(filter(None, numbers)) == 1
 
 
-def refuse_date(cell: PlacedText) -> PlacedText:
+def refuse_spoiled(cell: PlacedText) -> PlacedText:
+    """The cell, unless a spreadsheet has made it a date or has not worked it out."""
     if isinstance(cell, DateText) or re.fullmatch(r"\d\d?[-.] ?[A-Z][a-zä]{2}|\d\d?/\d\d?/\d{4}|\d{4}-\d\d-\d\d", cell):
         raise InputError(
             f"{quoted(cell)} is a date; Excel turns a fraction such as 1/2 into a date, so type it as =1/2", at=cell
         )
+    if re.match(r"=.*[A-Z]", cell):
+        advice = "open the workbook in a spreadsheet program and save it"
+        raise InputError(f"the formula {quoted(cell)} has no stored value; {advice}", at=cell)
     return cell
 
 

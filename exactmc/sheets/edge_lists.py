@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from exactmc.errors import InputError, quoted
 from exactmc.models.tables import check_size
-from exactmc.sheets.cells import is_name, is_whole, is_wordy, refuse_date, sums_to_one
+from exactmc.sheets.cells import is_name, is_whole, is_wordy, refuse_spoiled, sums_to_one
 from exactmc.sheets.grids import Grid
 from exactmc.sheets.placed import PlacedMapping, PlacedText
 
@@ -88,6 +88,6 @@ def read_edges(table: Grid, columns: EdgeColumns) -> PlacedMapping:
             )
         if not leaving:
             leaving.place = source.place
-        leaving[target] = refuse_date(row[columns.weight])
+        leaving[target] = refuse_spoiled(row[columns.weight])
     check_size(len(edges))
     return edges

@@ -43,7 +43,7 @@ def delimiter_of(text: str) -> str:
 def delimited_rows(text: str, delimiter: str, name: str) -> Iterator[list[PlacedText]]:
     declared = _DECLARED_DELIMITER.match(text)
     lines = io.StringIO(text[declared.end() if declared else 0 :], newline=None)
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
+    usual_limit = csv.field_size_limit(MAX_FILE_BYTES)
     # Without `strict`, a quote left open would swallow every later row.
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     place = Place(name, 1)
@@ -57,3 +57,5 @@ def delimited_rows(text: str, delimiter: str, name: str) -> Iterator[list[Placed
         raise InputError(
             'a quoted cell does not end at its closing "; close it, and write a quote inside it as ""', at=place
         ) from None
+    finally:
+        csv.field_size_limit(usual_limit)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from exactmc.errors import InputError, quoted
 from exactmc.labels import Labels
-from exactmc.sheets.cells import is_name, is_whole, is_wordy, number_in, refuse_date, sums_to_one, usual_width
+from exactmc.sheets.cells import is_name, is_whole, is_wordy, number_in, refuse_spoiled, sums_to_one, usual_width
 from exactmc.sheets.grids import Grid
 from exactmc.sheets.placed import PlacedList, PlacedMapping, PlacedText
 
@@ -41,7 +41,7 @@ def as_placed_rows(table: Grid) -> PlacedList:
     rows = PlacedList()
     rows.place = table[0][0].place
     for cells in table:
-        rows.append(PlacedList(refuse_date(cell) or "0" for cell in cells))
+        rows.append(PlacedList(refuse_spoiled(cell) or "0" for cell in cells))
         rows[-1].place = cells[0].place
     return rows
 
@@ -106,7 +106,7 @@ def _by_name(down: Sequence[PlacedText], across: Sequence[PlacedText], body: Gri
     matrix = PlacedMapping()
     matrix.place = across[0].place
     for name, cells in zip(down, body):
-        matrix[name] = PlacedMapping((to, refuse_date(cell)) for to, cell in zip(across, cells) if cell)
+        matrix[name] = PlacedMapping((to, refuse_spoiled(cell)) for to, cell in zip(across, cells) if cell)
         matrix[name].place = cells[0].place
     return matrix
 

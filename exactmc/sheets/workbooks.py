@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from exactmc.errors import InputError, Place, TooLarge, quoted, shortened
+from exactmc.errors import InputError, Place, TooLarge, shortened
 from exactmc.sheets.placed import PlacedText
 
 MAX_UNZIPPED_BYTES = 64 * 2**20
@@ -86,11 +86,7 @@ def _text(cell: Any, result: Any, place: Place) -> PlacedText:
         if arithmetic := _ARITHMETIC.fullmatch(formula):
             return PlacedText.at(arithmetic[1].strip(), place)
         if value is None and result.data_type != "str":
-            raise InputError(
-                f"the formula {quoted(formula)} in cell {cell.coordinate} has no stored value; "
-                "open the workbook in a spreadsheet program and save it",
-                at=place,
-            )
+            return PlacedText.at(formula, place)
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         date = DateText(str(value).removesuffix(" 00:00:00"))
         date.place = place
