@@ -3,6 +3,7 @@
 import multiprocessing
 import resource
 import sys
+from fractions import Fraction
 from importlib import import_module
 from multiprocessing.connection import Connection
 from time import perf_counter
@@ -12,6 +13,7 @@ import sympy
 from sympy.core.cache import clear_cache
 
 from benchmarks.workloads import Job
+from exactmc.notation.formulas import read_formula
 
 PRIME = 2**61 - 1
 _SECONDS_OF_REPEATS = 2
@@ -28,9 +30,15 @@ class Measurement(NamedTuple):
 
 
 def _residue(value: Any, job: Job) -> int:
-    if isinstance(value, str) or not hasattr(value, "denominator"):
+    """The value at fixed parameters and n = 9, modulo the prime."""
+    if isinstance(value, str):
+        value = read_formula(value) if job.symbols else Fraction(value)
+    if not hasattr(value, "denominator"):
         point = {symbol: sympy.Rational(1, 17 + 2 * k) for k, symbol in enumerate(job.symbols)}
-        value = sympy.Rational(value) if isinstance(value, str) else sympy.simplify(value.subs(point).subs("n", 9))
+        value = value.xreplace(point | {sympy.Symbol("n"): sympy.Integer(9)})
+    if not hasattr(value, "denominator"):
+        # Surds and cosines cancel here, so enough digits give back the fraction.
+        value = Fraction(str(sympy.re(value.evalf(200)))).limit_denominator(10**80)
     return int(value.numerator) * pow(int(value.denominator), -1, PRIME) % PRIME
 
 

@@ -15,3 +15,13 @@ def _asking(question: Any) -> Any:
 
 stationary = _asking(mc.stationary)
 hitting_time = _asking(mc.hitting_time)
+fundamental_matrix = _asking(mc.fundamental_matrix)
+n_step = _asking(mc.n_step)
+
+
+def likelihood(job: Job) -> Any:
+    def solve() -> Any:
+        model = mc.HiddenMarkovModel(job.chain, job.details["emissions"], initial=0)
+        return mc.likelihood(model, job.details["observed"]).value
+
+    return solve, lambda value: [value]

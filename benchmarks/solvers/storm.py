@@ -1,5 +1,7 @@
-"""Storm's exact mode, through stormpy."""
+"""Storm's exact and parametric modes, through stormpy."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import stormpy
@@ -23,10 +25,38 @@ def _exact_model(job: Job) -> Any:
     return models.SparseDtmc[Rational](models.SparseModelComponents[Rational](builder.build(), labels, steps))
 
 
+def _parametric_model(job: Job) -> Any:
+    lines = ["@type: DTMC", "@parameters", " ".join(map(str, job.symbols)), "@reward_models", "steps"]
+    lines += ["@nr_states", str(len(job.chain)), "@nr_choices", str(len(job.chain)), "@model"]
+    for i, row in job.chain.items():
+        lines += [f"state {i} [1]" + " init" * (i == 0) + " goal" * (i in job.details["to"]), "\taction 0 [0]"]
+        lines += [f"\t\t{j} : {str(row[j]).replace(' ', '')}" for j in sorted(row)]
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "model.drn")
+        path.write_text("\n".join(lines) + "\n")
+        return stormpy.build_model_from_drn[stormpy.RationalFunction](path)
+
+
+def _environment(setting: str) -> Any:
+    environment = environments.exact()
+    if setting in ("eigen", "elimination"):
+        environment.solver().set_linear_equation_solver_type(getattr(environments.EquationSolverType, setting.upper()))
+        environment.modelchecker().steady_state_distribution_algorithm = (
+            environments.SteadyStateDistributionAlgorithm.EXPECTED_VISITING_TIMES
+        )
+    return environment
+
+
 def _values(job: Job) -> Any:
     return lambda result: [str(result.get_value(i)) for i in job.chain]
 
 
-def hitting_time(job: Job) -> Any:
-    model, question = _exact_model(job), stormpy.parse_property('R=? [F "goal"]')
-    return lambda: stormpy.model_checking(model, question, environment=environments.exact()), _values(job)
+def hitting_time(job: Job, setting: str = "") -> Any:
+    model = _parametric_model(job) if setting == "parametric" else _exact_model(job)
+    question, environment = stormpy.parse_property('R=? [F "goal"]'), _environment(setting)
+    return lambda: stormpy.model_checking(model, question, environment=environment), _values(job)
+
+
+def stationary(job: Job, setting: str = "") -> Any:
+    model, environment = _exact_model(job), _environment(setting)
+    return lambda: stormpy.analysis.compute_steady_state_distribution(model, environment=environment), _values(job)

@@ -15,3 +15,12 @@ def sympy_matrix(job: Job) -> sympy.Matrix:
 
 def stationary(job: Job) -> Any:
     return DiscreteMarkovChain("X", trans_probs=sympy_matrix(job)).stationary_distribution, list
+
+
+def fundamental_matrix(job: Job) -> Any:
+    return DiscreteMarkovChain("X", trans_probs=sympy_matrix(job)).fundamental_matrix, list
+
+
+def n_step(job: Job) -> Any:
+    matrix, n = sympy_matrix(job), sympy.Symbol("n", integer=True, nonnegative=True)
+    return lambda: matrix**n, lambda power: list(power.subs(n, sympy.Symbol("n")))

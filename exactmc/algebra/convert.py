@@ -1,6 +1,7 @@
 """Scalars to and from SymPy. Building SymPy objects can cost more than solving, so convert only what is read."""
 
 from collections.abc import Iterable
+from functools import cmp_to_key
 from typing import Any
 
 import sympy
@@ -19,7 +20,9 @@ from exactmc.algebra.scalars import (
 from exactmc.errors import InputError, shortened
 
 # Factors of longer polynomials would help no reader, and can take long to find.
-_LONGEST_FACTORED = 60
+_LONGEST_FACTORED = 40
+_HIGHEST_FACTORED = 12
+_rational = sympy.Rational.from_coprime_ints
 
 
 class NotRational(InputError):
@@ -55,17 +58,67 @@ def to_sympy(value: Scalar) -> sympy.Expr:
     >>> to_sympy((a - 1) / (a * b - 1))
     (1 - a)/(-a*b + 1)
     """
-    if not isinstance(value, RationalFunction):
-        return sympy.Rational.from_coprime_ints(int(value.p), int(value.q))
-    (top, above), (bottom, below) = _readable_factors(value.above), _readable_factors(value.below)
-    constant = fmpq(top, bottom)
-    factors = [*above, *((factor, -power) for factor, power in below)]
-    if constant < 0:
-        for position, (factor, power) in enumerate(factors):
-            if power % 2 and any(coefficient < 0 for coefficient in factor.coeffs()):
-                constant, factors[position] = -constant, (-factor, power)
-                break
-    return sympy.Mul(to_sympy(constant), *(_expanded(factor) ** power for factor, power in factors))
+    return Converter()(value) if isinstance(value, RationalFunction) else _rational(int(value.p), int(value.q))
+
+
+class Converter:
+    """Converts many values, and builds what they share, such as their denominator, only once."""
+
+    def __init__(self) -> None:
+        self._last_below: tuple[Polynomial, tuple[Any, list[tuple[Polynomial, int]]]] | None = None
+        self._monomials: dict[tuple[Any, ...], tuple[list[sympy.Expr], list[Any]]] = {}
+        self._powers: dict[tuple[str, int], sympy.Expr] = {}
+
+    def __call__(self, value: Scalar) -> sympy.Expr:
+        if not isinstance(value, RationalFunction):
+            return to_sympy(value)
+        context = value.below.context()
+        if not (self._last_below and self._last_below[0].context() is context and self._last_below[0] == value.below):
+            self._last_below = value.below, _readable_factors(value.below)
+        (top, above), (bottom, below) = _readable_factors(value.above), self._last_below[1]
+        constant = fmpq(top, bottom)
+        factors = [*above, *((factor, -power) for factor, power in below)]
+        if constant < 0:
+            for position, (factor, power) in enumerate(factors):
+                if power % 2 and any(coefficient < 0 for coefficient in factor.coeffs()):
+                    constant, factors[position] = -constant, (-factor, power)
+                    break
+        powers = [self._power(factor, power) for factor, power in factors]
+        if len(powers) == 1 and powers[0].is_Add:
+            return to_sympy(constant) * powers[0]
+        ordered = sorted(powers, key=cmp_to_key(sympy.Basic.compare))
+        return sympy.Mul._from_args([to_sympy(constant)] * (constant != 1) + ordered, is_commutative=True)
+
+    def _power(self, polynomial: Polynomial, exponent: int) -> sympy.Expr:
+        key = polynomial.str(), exponent
+        if key not in self._powers:
+            base = self._expanded(polynomial)
+            self._powers[key] = base if exponent == 1 else sympy.Pow(base, exponent, evaluate=False)
+        return self._powers[key]
+
+    def _expanded(self, polynomial: Polynomial) -> sympy.Expr:
+        """The terms are distinct already, so they need only SymPy's order, and not its simplifying constructors.
+
+        Those take ten times as long. tests/test_algebra.py pins this to them.
+        """
+        names, terms = polynomial.context().names(), []
+        for powers, coefficient in polynomial.terms():
+            if (names, powers) not in self._monomials:
+                order = sorted((power > 1, name, int(power)) for name, power in zip(names, powers) if power)
+                self._monomials[names, powers] = [self._monomial(name, power) for _, name, power in order], order
+            factors, order = self._monomials[names, powers]
+            if coefficient != 1 or not factors:
+                number = int(coefficient)
+                factors, order = [sympy.Integer(number), *factors], [(-1 - (number == -1), "", number), *order]
+            terms.append((len(factors), order, sympy.Mul._from_args(factors, is_commutative=True)))
+        terms.sort(key=lambda term: term[:2])
+        return sympy.Add._from_args([term for *_, term in terms], is_commutative=True)
+
+    def _monomial(self, name: str, power: int) -> sympy.Expr:
+        if (name, power) not in self._powers:
+            symbol = sympy.Symbol(name)
+            self._powers[name, power] = symbol if power == 1 else sympy.Pow(symbol, power, evaluate=False)
+        return self._powers[name, power]
 
 
 def _readable_factors(polynomial: Polynomial) -> tuple[Any, list[tuple[Polynomial, int]]]:
@@ -74,27 +127,17 @@ def _readable_factors(polynomial: Polynomial) -> tuple[Any, list[tuple[Polynomia
     monomial = rest.term_content()
     rest = rest / monomial
     factors = [(rest, 1)]
-    if 2 < len(rest) <= _LONGEST_FACTORED or (len(rest) == 2 and rest.total_degree() <= 2):
+    if 1 < rest.total_degree() <= _HIGHEST_FACTORED and 2 <= len(rest) <= _LONGEST_FACTORED:
         sign, split = rest.factor()
         if sum(len(factor) for factor, _ in split) < len(rest) + (len(rest) == 4 and rest.total_degree() == 2):
             constant, factors = constant * sign, [(factor, int(power)) for factor, power in split]
-    oriented = [(x, int(power)) for x, power in zip(context.gens(), monomial.degrees()) if power]
+    oriented = [(context.gen(k), int(power)) for k, power in enumerate(monomial.degrees()) if power]
     for factor, power in factors:
-        if factor.coeffs()[-1] < 0:
+        if factor.coefficient(len(factor) - 1) < 0:
             constant, factor = constant * (-1) ** power, -factor
         if not factor.is_one():
             oriented.append((factor, power))
     return constant, oriented
-
-
-def _expanded(polynomial: Polynomial) -> sympy.Expr:
-    symbols = [sympy.Symbol(name) for name in polynomial.context().names()]
-    return sympy.Add(
-        *(
-            sympy.Mul(int(coefficient), *(x ** int(power) for x, power in zip(symbols, powers) if power))
-            for powers, coefficient in polynomial.terms()
-        )
-    )
 
 
 class _PlainPrinter(StrPrinter):

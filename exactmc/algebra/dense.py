@@ -1,6 +1,10 @@
 """Dense systems and determinants: FLINT's own for rationals, fraction-free elimination for rational functions."""
 
-from itertools import chain
+from collections.abc import Sequence
+from itertools import chain, repeat
+from typing import Any
+
+from flint import fmpq_mat, fmpz_mat
 
 from exactmc.algebra.scalars import (
     ONE,
@@ -16,7 +20,7 @@ from exactmc.algebra.scalars import (
     times,
     whole,
 )
-from exactmc.algebra.sparse import Matrix
+from exactmc.algebra.sparse import Matrix, Rows
 from exactmc.errors import TooLarge
 
 MAX_DENSE_UNKNOWNS = 4000
@@ -44,6 +48,26 @@ def solve_dense(left: Matrix, right: Matrix) -> Matrix:
             scaled[i] = rest / table[i][i]
         columns.append([quotient(scaled[i], common) for i in range(size)])
     return Matrix.from_lists(columns, size).transpose()
+
+
+def dense_fixed_vector(rows: Rows, component: Sequence[int]) -> list[Scalar] | None:
+    """x = xA with sum 1, if the component is dense and rational: then FLINT can do the transposing and scaling too."""
+    size = len(component)
+    if size > MAX_DENSE_UNKNOWNS or 2 * min(len(rows[i]) for i in component) < size:
+        return None
+    whole: list[Any] = []
+    scales = []
+    for k, i in enumerate(component):
+        entries: list[Any] = list(map(rows[i].get, component, repeat(ZERO)))
+        if not is_rational(entries):
+            return None
+        # The first equation follows from the others, and gives way to the sum. Each unknown takes its row's scale.
+        entries[k], entries[0] = entries[k] - ONE, ONE
+        row, scale = fmpq_mat(1, size, entries).numer_denom()
+        whole += row.entries()
+        scales.append(scale)
+    solved = fmpz_mat(size, size, whole).transpose().solve(fmpz_mat(size, 1, [1] + [0] * (size - 1)))
+    return [x * scale for x, scale in zip(solved.entries(), scales)]
 
 
 def determinant(matrix: Matrix) -> Scalar:

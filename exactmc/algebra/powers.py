@@ -5,6 +5,8 @@ from itertools import chain
 from math import comb
 from typing import Any
 
+from flint import fmpq_mat, fmpz_poly
+
 from exactmc.algebra.graphs import search
 from exactmc.algebra.scalars import (
     MAX_BITS,
@@ -23,6 +25,7 @@ from exactmc.errors import TooLarge
 MAX_TOTAL_BITS = 2_000_000_000
 MAX_TOTAL_TERMS = 2_000_000
 MAX_SINGLE_STEPS = 50_000_000
+_STEPS_PER_ROW_FOR_REMAINDERS = 20
 
 
 def times_power(vectors: Sequence[Row], matrix: Matrix, exponent: int) -> list[Vector]:
@@ -62,9 +65,24 @@ def _whole_power(start: Matrix, step: Matrix, exponent: int) -> Matrix:
     squaring = step.width**3 * exponent.bit_length() // (30 if rational else 1)
     if rational and squaring < single_steps:
         whole: Any = step.to_flint().numer_denom()[0]
-        return Matrix.from_lists((start.to_flint() * whole**exponent).tolist(), step.width)
+        return Matrix.from_lists(_rows_of_power(start.to_flint().numer_denom()[0], whole, exponent), step.width)
     if single_steps > MAX_SINGLE_STEPS:
         raise TooLarge(f"{exponent:,} steps of a matrix with {step.width:,} rows are too many")
     for _ in range(exponent):
         start = Matrix([vector_times(row, step.rows) for row in start.rows], step.width)
     return start
+
+
+def _rows_of_power(start: Any, matrix: Any, exponent: int) -> list[list[Rational]]:
+    size = matrix.nrows()
+    if exponent < _STEPS_PER_ROW_FOR_REMAINDERS * size:
+        return fmpq_mat(start * matrix**exponent).tolist()
+    # By Cayley and Hamilton, x^k may be reduced by the characteristic polynomial: long numbers then meet in a few
+    # products of polynomials, and not in n³ products for each squaring.
+    modulus, remainder = matrix.charpoly(), fmpz_poly([1])
+    for digit in bin(exponent)[2:]:
+        remainder = (remainder * remainder).left_shift(int(digit)) % modulus
+    result = start * 0
+    for coefficient in remainder.coeffs():
+        result, start = result + start * coefficient, start * matrix
+    return fmpq_mat(result).tolist()

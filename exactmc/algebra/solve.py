@@ -12,15 +12,18 @@ from collections.abc import Mapping, Sequence
 from heapq import heapify, heappop, heappush
 from typing import Any, TypeVar
 
-from exactmc.algebra.dense import solve_dense
+from exactmc.algebra.dense import dense_fixed_vector, solve_dense
 from exactmc.algebra.graphs import components, search
-from exactmc.algebra.scalars import ONE, ZERO, Scalar, common_denominator, total
+from exactmc.algebra.scalars import ONE, ZERO, Scalar, common_denominator, is_rational, total
 from exactmc.algebra.sparse import Matrix, Rows, Vector, transposed
 
 Value = TypeVar("Value", Scalar, Vector)
 
 # A pivot that updates at most this many entries is cheaper than a place in the dense core, whatever its size.
 _ALWAYS_CHEAP = 16
+_PATH_COST = 4
+# Up to this many rational unknowns, FLINT is done before elimination has set up its tables.
+_SMALL = 8
 
 
 def solve_fixed_point(rows: Rows, constants: Mapping[int, Value]) -> dict[int, Value]:
@@ -49,7 +52,8 @@ def solve_fixed_point(rows: Rows, constants: Mapping[int, Value]) -> dict[int, V
 
 
 def _solve_component(rows: dict[int, dict[int, Scalar]], sides: dict[int, Any]) -> dict[int, Any]:
-    eliminated = _eliminate(rows, sides) if len(rows) > 1 else []
+    small = len(rows) == 1 or (len(rows) <= _SMALL and is_rational(x for row in rows.values() for x in row.values()))
+    eliminated = [] if small else _eliminate(rows, sides)
     core = _solve_core(rows, sides)
     if not eliminated:
         return core
@@ -75,17 +79,22 @@ def _eliminate(rows: dict[int, dict[int, Scalar]], sides: dict[int, Any]) -> lis
             if j != i:
                 users[j].add(i)
 
-    def cost(i: int) -> int:
-        return (len(rows[i]) - (i in rows[i])) * len(users[i])
+    # Among cheap unknowns, take the one least often touched: along a path this halves it again and again, so that
+    # few steps meet long numbers.
+    touches = dict.fromkeys(rows, 0)
 
-    heap = [(cost(i), i) for i in rows]
+    def cost(i: int) -> int:
+        updates = (len(rows[i]) - (i in rows[i])) * len(users[i])
+        return updates if updates > _PATH_COST else _PATH_COST
+
+    heap = [(cost(i), 0, i) for i in rows]
     heapify(heap)
     eliminated = []
     while len(rows) > 1:
-        price, k = heappop(heap)
-        if k not in rows or price != cost(k):
+        price, touched, k = heappop(heap)
+        if k not in rows or touched != touches[k]:
             continue
-        if price > max(_ALWAYS_CHEAP, len(rows)):
+        if price > _ALWAYS_CHEAP and price > len(rows):
             break
         row = rows.pop(k)
         if k in row:
@@ -108,7 +117,8 @@ def _eliminate(rows: dict[int, dict[int, Scalar]], sides: dict[int, Any]) -> lis
         for j in row:
             users[j].discard(k)
         for i in users.pop(k).union(row):
-            heappush(heap, (cost(i), i))
+            touches[i] = max(touches[i], touched) + 1
+            heappush(heap, (cost(i), touches[i], i))
         eliminated.append((k, row))
     return eliminated
 
@@ -154,14 +164,16 @@ def balancing_weights(rows: Rows, component: Sequence[int]) -> Vector | None:
 def fixed_vector(rows: Rows, component: Sequence[int]) -> Vector:
     """The row vector x = xA that sums to 1, on a closed component of a matrix whose rows sum to 1."""
     weights = balancing_weights(rows, component)
+    if weights is None and (solved := dense_fixed_vector(rows, component)) is not None:
+        return Vector(zip(component, solved))
     if weights is None:
         # In the unknowns x[i]/scale[i] each equation has one small denominator, not the lcm of every row's.
         scale = {i: common_denominator(rows[i].values()) for i in component}
         columns = transposed({i: Vector(rows[i]) * scale[i] for i in component}, component)
         equations = {j: column * (ONE / scale[j]) for j, column in columns.items()}
         anchor, *others = component
-        solved = solve_fixed_point(equations, {j: equations[j].get(anchor, ZERO) for j in others})
-        weights = Vector({anchor: scale[anchor]} | {j: value * scale[j] for j, value in solved.items()})
+        ratios = solve_fixed_point(equations, {j: equations[j].get(anchor, ZERO) for j in others})
+        weights = Vector({anchor: scale[anchor]} | {j: value * scale[j] for j, value in ratios.items()})
     weights = weights * common_denominator(weights.values())
     shrink = ONE / total(weights.values())
     return Vector({i: weights[i] * shrink for i in component})

@@ -10,7 +10,7 @@ import sympy
 from flint import fmpq_mat
 from sympy.polys.matrices import DomainMatrix
 
-from exactmc.algebra.convert import to_sympy
+from exactmc.algebra.convert import Converter
 from exactmc.algebra.scalars import ONE, ZERO, RationalFunction, Scalar, is_rational, parts, ring_of, total
 
 Row: TypeAlias = Mapping[int, Scalar]
@@ -142,5 +142,6 @@ class Matrix:
         if is_rational(self.entries()):
             stored = {i: dict(row) for i, row in enumerate(self.rows) if row}
             return DomainMatrix(stored, shape, sympy.QQ).to_Matrix()
-        entries = {(i, j): to_sympy(value) for i, row in enumerate(self.rows) for j, value in row.items()}
+        convert = Converter()
+        entries = {(i, j): convert(value) for i, row in enumerate(self.rows) for j, value in row.items()}
         return sympy.Matrix.from_dok(*shape, entries)

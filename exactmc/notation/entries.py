@@ -10,7 +10,7 @@ import sympy
 
 from exactmc.algebra.convert import from_sympy
 from exactmc.algebra.scalars import Rational, RationalFunction, Scalar
-from exactmc.errors import InputError, blaming, quoted, unknown
+from exactmc.errors import InputError, TooLarge, blaming, quoted, unknown
 from exactmc.notation.formulas import read_formula
 from exactmc.notation.numerals import read_numeral
 from exactmc.notation.spelling import spelled_by, standard_name
@@ -30,6 +30,7 @@ class EntryReader:
 
     def __init__(self, known: Iterable[str] = ()) -> None:
         self.known = frozenset(known)
+        self._formulas: dict[object, Scalar] = {}
         self.symbols: dict[str, sympy.Symbol] = {}
         """The caller's own symbol for each parameter met so far."""
 
@@ -39,14 +40,14 @@ class EntryReader:
         if isinstance(entry, str):
             try:
                 number = read_numeral(entry)
-                return self._convert(self.expression(entry)) if number is None else number
+                return self._formula(entry) if number is None else number
             except InputError:
                 with blaming(entry):
                     raise
         if isinstance(entry, Rational | RationalFunction):
             return entry
         if isinstance(entry, sympy.Expr) and not entry.is_Matrix:
-            return Rational(entry.p, entry.q) if entry.is_Rational else self._convert(self.expression(entry))
+            return Rational(entry.p, entry.q) if entry.is_Rational else self._formula(entry)
         if isinstance(entry, Integral) and not isinstance(entry, bool):
             return Rational(int(entry))
         if isinstance(entry, Real | Decimal) and (number := read_numeral(str(entry))) is not None:
@@ -73,10 +74,13 @@ class EntryReader:
             replacements[symbol] = sympy.Symbol(name)
         return entry.xreplace(replacements)
 
-    def _convert(self, expression: sympy.Expr) -> Scalar:
-        if len(self.symbols) > MAX_PARAMETERS:
-            raise InputError(f"a model may have at most {MAX_PARAMETERS} parameters")
-        return from_sympy(expression, self.symbols)
+    def _formula(self, entry: str | sympy.Expr) -> Scalar:
+        if entry not in self._formulas:
+            expression = self.expression(entry)
+            if len(self.symbols) > MAX_PARAMETERS:
+                raise TooLarge(f"a model may have at most {MAX_PARAMETERS} parameters")
+            self._formulas[entry] = from_sympy(expression, self.symbols)
+        return self._formulas[entry]
 
     def without_products(self) -> "EntryReader | None":
         """A reader that takes `pq` as p·q, if such a word was met as well as its letters."""

@@ -40,7 +40,7 @@ def entry_to_json(entry: Entry) -> str | None:
 
 
 def _sympy_matrix(rows: Sequence[Mapping[int, Any]], width: int) -> sympy.Matrix:
-    if all(type(entry) is Rational for row in rows for entry in row.values()):
+    if {type(entry) for row in rows for entry in row.values()} <= {Rational, RationalFunction}:
         return Matrix([{j: entry for j, entry in row.items() if entry} for row in rows], width).to_sympy()
     entries = {(i, j): entry_to_sympy(entry) for i, row in enumerate(rows) for j, entry in row.items() if entry != ZERO}
     return sympy.Matrix.from_dok(len(rows), width, entries)
