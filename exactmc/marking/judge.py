@@ -18,6 +18,7 @@ from exactmc.marking import splitting
 from exactmc.marking.entries import NO_VALUE, Judgement, Scope, judge_entry, read_entry, starting_at, worst
 from exactmc.marking.families import judge_family
 from exactmc.marking.mistakes import Mistake, slips
+from exactmc.marking.parameter_sets import judge_parameter_set
 from exactmc.marking.vectors import Cells, read_matrix, read_vector
 from exactmc.marking.verdict import EXACT, IMPRECISE, ROUNDED, UNDECIDED, UNREADABLE, WRONG, Verdict
 from exactmc.marking.words import judge_classes, judge_finding, judge_paths, read_states
@@ -25,6 +26,7 @@ from exactmc.render.text import inline
 from exactmc.shapes.base import Shape
 from exactmc.shapes.numbers import MatrixValue, NoValue, SingleValue, VectorValue
 from exactmc.shapes.outcomes import BestPaths, Finding
+from exactmc.shapes.parameter_sets import ParameterSet
 from exactmc.shapes.structures import CanonicalForm, ClassList, Laws
 
 SECONDS_PER_ANSWER = 2
@@ -132,6 +134,8 @@ class _Outcome:
 
 
 def _compare(text: str, shape: Shape, scope: Scope) -> _Outcome:
+    if isinstance(shape, ParameterSet):
+        return _Outcome(judge_parameter_set(text, shape, scope))
     true = shape.listed()
     if isinstance(shape, Laws) and len(shape.laws) == 1:
         shape = shape.laws[0]

@@ -1,0 +1,85 @@
+"""A set of values of one parameter: points and intervals."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import sympy
+
+from exactmc.algebra.convert import plain
+from exactmc.algebra.real_line import Piece, enclosed
+from exactmc.derivation import layout as lay
+from exactmc.derivation.blocks import Block, Prose, display, enumerated, paragraph, prose, say
+from exactmc.derivation.formula import Assignment
+from exactmc.derivation.layout import Layout, Sign
+from exactmc.derivation.spell import decimal, spell, spell_polynomial
+from exactmc.shapes.base import OwnSymbols, Shape
+
+WHOLE_LINE = (Piece(-sympy.oo, sympy.oo),)
+_ROOT = lay.Function("root")
+_SIGNS = {"<=": "≤", ">=": "≥"}
+
+
+def _end_layout(number: sympy.Expr) -> Layout:
+    scale, root = number.as_coeff_Mul()
+    if not isinstance(root, sympy.CRootOf):
+        return spell(number)
+    polynomial = lay.Fence(spell_polynomial(root.expr, root.poly.gen.name))
+    named = lay.run(lay.Scripts(_ROOT, lay.Digits(str(root.index + 1))), polynomial)
+    return named if scale == 1 else lay.multiplied([spell(scale), named])
+
+
+def _comparison(piece: Piece, variable: sympy.Symbol) -> list[Any]:
+    """The piece as numbers and the variable, with signs as text between them."""
+    low, high, has_low, has_high = piece
+    if low == high:
+        return [variable, "=", low]
+    if high is sympy.oo and low is not -sympy.oo:
+        return [variable, ">" + "=" * has_low, low]
+    below = [] if low is -sympy.oo and high is not sympy.oo else [low, "<" + "=" * has_low]
+    return [*below, variable, "<" + "=" * has_high, high]
+
+
+def piece_layout(piece: Piece, variable: str) -> Layout:
+    items = _comparison(piece, sympy.Symbol(variable))
+    return lay.run(*(Sign(_SIGNS.get(x, x)) if isinstance(x, str) else _end_layout(x) for x in items))
+
+
+@dataclass(frozen=True)
+class ParameterSet(Shape):
+    """The values of `variable` in `pieces`, which are disjoint and in order. A step must assign them to `name`.
+
+    `within` is what the assumptions allow: a typed interval is cut down to it before it is judged.
+    """
+
+    name: Layout
+    variable: str
+    pieces: tuple[Piece, ...]
+    within: tuple[Piece, ...] = WHOLE_LINE
+
+    def to_python(self, own: OwnSymbols) -> Any:
+        return sympy.Union(*(sympy.Interval(a, b, not has_a, not has_b) for a, b, has_a, has_b in self.pieces))
+
+    def to_json(self) -> dict[str, Any]:
+        comparisons = (_comparison(piece, sympy.Symbol(self.variable)) for piece in self.pieces)
+        written = (" ".join(x if isinstance(x, str) else plain(x) for x in items) for items in comparisons)
+        return {"value": " or ".join(written) or "none", "parameter": self.variable}
+
+    def claims(self) -> Iterator[Assignment]:
+        yield self.name, self.pieces
+
+    def caption(self) -> Prose:
+        if self.pieces and self.pieces != self.within:
+            return ()
+        return prose(
+            say("Every allowed value of {}:" if self.pieces else "No value of {}.", lay.variable(self.variable))
+        )
+
+    def blocks(self) -> Iterator[Block]:
+        if self.pieces:
+            yield display(lay.joined((piece_layout(piece, self.variable) for piece in self.pieces), Sign("or")))
+        ends = dict.fromkeys(x for piece in self.pieces for x in piece[:2] if x.is_finite and not x.is_Rational)
+        if ends:
+            roughly = [lay.run(_end_layout(x), lay.ROUGHLY, decimal(enclosed(x)[0])[0]) for x in ends]
+            numbered = any(x.has(sympy.CRootOf) for x in ends)
+            yield paragraph("Here {}.{}", enumerated(roughly), " Real roots are numbered from the smallest." * numbered)
