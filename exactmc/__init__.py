@@ -18,6 +18,7 @@ from exactmc.errors import TooLarge as TooLarge
 
 _HOMES = {
     "Answer": "answer",
+    "ContinuousChain": "models.continuous",
     "Derivation": "answer",
     "HiddenMarkovModel": "models.hidden",
     "MarkovChain": "models.chain",

@@ -112,17 +112,19 @@ class ClosedForm:
         return fresh_name(preferred, [*self.sequence.parameters, self.index])
 
     def terms(self) -> Iterator[Term]:
-        for mode in self.sequence.modes:
-            factor, power, weights = mode
-            if len(factor) == 2:
-                yield Term(to_sympy(weights[0]), power, to_sympy(-factor[0]))
-            elif len(factor) == 3:
-                yield from (term for term in self._quadratic_terms(mode) if term.coefficient != 0)
-            else:
-                x = self.free_name("xyzw")
-                coefficient = horner(weights, parameter(x)) / horner(_slope(factor), parameter(x))
-                roots_of = in_powers_of(whole_polynomial(factor, x), x)
-                yield Term(to_sympy(coefficient), power, sympy.Symbol(x), roots_of=roots_of)
+        return (term for mode in self.sequence.modes for term in self.terms_of(mode))
+
+    def terms_of(self, mode: Mode) -> Iterator[Term]:
+        factor, power, weights = mode
+        if len(factor) == 2:
+            yield Term(to_sympy(weights[0]), power, to_sympy(-factor[0]))
+        elif len(factor) == 3:
+            yield from (term for term in self._quadratic_terms(mode) if term.coefficient != 0)
+        else:
+            x = self.free_name("xyzw")
+            coefficient = horner(weights, parameter(x)) / horner(_slope(factor), parameter(x))
+            roots_of = in_powers_of(whole_polynomial(factor, x), x)
+            yield Term(to_sympy(coefficient), power, sympy.Symbol(x), roots_of=roots_of)
 
     def _quadratic_terms(self, mode: Mode) -> list[Term]:
         factor, power, (constant, linear) = mode
@@ -140,7 +142,7 @@ class ClosedForm:
             if roots_of is None:
                 summands.append(coefficient * n**power * base**n * (wave(angle * n) if wave else 1))
             else:
-                weight = _as_polynomial(next(long_modes), base.name) or coefficient
+                weight = weight_polynomial(next(long_modes), base.name) or coefficient
                 summands.append(n**power * sympy.RootSum(roots_of, sympy.Lambda(base, weight * base**n), base))
         return sympy.Add(*summands)
 
@@ -185,7 +187,7 @@ def basis_terms(factors: Factors, like: ClosedForm) -> Iterator[tuple[Term, Call
                 yield Term(one, power, modulus, sympy.sin, angle), partial(at, 0, spread)
 
 
-def _as_polynomial(mode: Mode, name: str) -> sympy.Expr | None:
+def weight_polynomial(mode: Mode, name: str) -> sympy.Expr | None:
     """The mode's coefficient without a denominator: SymPy sums that over the roots a hundred times faster."""
     if not is_rational(mode.factor):
         return None

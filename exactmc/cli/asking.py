@@ -7,7 +7,7 @@ import click
 
 from exactmc.cli.options import Output, checking_options, model_options, output_options
 from exactmc.errors import InputError, Place, blaming, quoted
-from exactmc.models.chain import MarkovChain
+from exactmc.models.finite import FiniteChain
 from exactmc.questions.frame import Question
 from exactmc.sheets.checking import check_sheets
 from exactmc.sheets.handout import Handout, answers_json
@@ -15,9 +15,9 @@ from exactmc.sheets.model_keys import FileReader, build_model
 from exactmc.sheets.sheet import Problem, Sheet, Task, load_with
 
 
-def take_model(options: dict[str, Any], reader: FileReader) -> MarkovChain:
+def take_model(options: dict[str, Any], reader: FileReader) -> FiniteChain:
     """Remove the model's options from a command's, and build the model."""
-    given = options.pop("model")
+    given, table_key = options.pop("model"), "rates" if options.pop("rates") else "transitions"
     keys = {
         key: value for key in ("states", "initial", "assume", "orientation", "normalise") if (value := options.pop(key))
     }
@@ -27,8 +27,8 @@ def take_model(options: dict[str, Any], reader: FileReader) -> MarkovChain:
         keys["at"] = dict(setting.replace(" ", "").split("=") for setting in settings)
     if given.lstrip().startswith("[") or ";" in given:
         with blaming(Place("the matrix on the command line")):
-            return build_model({"transitions": given, **keys})
-    return load_with(reader, Path(given), keys)
+            return build_model({table_key: given, **keys})
+    return load_with(reader, Path(given), keys, table_key)
 
 
 def command_for(question: Question) -> click.Command:
@@ -50,7 +50,9 @@ def command_for(question: Question) -> click.Command:
 
     answer = click.Option(["--answer"], help="Judge this answer instead of showing the solution.")
     own = [
-        click.Option([f"--{key}"], is_flag=argument.is_flag, required=argument.required, help=_sentence(argument.help))
+        click.Option(
+            [f"--{key}"], is_flag=argument.is_flag or None, required=argument.required, help=_sentence(argument.help)
+        )
         for key, argument in question.arguments.items()
     ]
     return click.Command(

@@ -116,7 +116,9 @@ class _PlotCommand(click.Command):
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         if _ASKED in ctx.meta:
             own = [
-                click.Option([f"--{key}"], is_flag=argument.is_flag, required=argument.required, help=argument.help)
+                click.Option(
+                    [f"--{key}"], is_flag=argument.is_flag or None, required=argument.required, help=argument.help
+                )
                 for key, argument in ctx.meta[_ASKED].arguments.items()
             ]
         else:

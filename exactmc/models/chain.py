@@ -2,29 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterator
 from typing import Any, Self
 
 import sympy
 
-from exactmc.algebra.scalars import ONE, is_rational
-from exactmc.algebra.sparse import Matrix, Row
-from exactmc.derivation.blocks import Block, StateDiagram
-from exactmc.errors import InputError, blaming, unknown
-from exactmc.labels import Labels
-from exactmc.models import tables
+from exactmc.algebra.scalars import is_rational
+from exactmc.algebra.sparse import Matrix
+from exactmc.derivation.blocks import Block
 from exactmc.models.assumptions import Statement
-from exactmc.models.base import Model
-from exactmc.models.laws import Table, read_laws
-from exactmc.models.pictures import diagram_of
-from exactmc.models.presentation import matrix_blocks, start_blocks
-from exactmc.models.structure import Structure
+from exactmc.models.finite import FiniteChain, is_by_columns
+from exactmc.models.finite import as_given as as_given
+from exactmc.models.laws import Table
+from exactmc.models.presentation import matrix_blocks
 from exactmc.models.tables import RawRow
-from exactmc.notation.entries import read_choice
 
 
-class MarkovChain(Model):
+class MarkovChain(FiniteChain):
     """A finite Markov chain with rational or symbolic transition probabilities.
 
     `transitions` is a list of rows, a mapping of mappings (its keys are the states), a SymPy or NumPy matrix, or
@@ -39,11 +33,6 @@ class MarkovChain(Model):
     1/10
     """
 
-    states: Labels
-    rows: Sequence[Row]
-    start: Row | None
-    """The initial law by position, if there is one."""
-
     def __init__(
         self,
         transitions: Any,
@@ -57,56 +46,17 @@ class MarkovChain(Model):
         self._validate(self._transition_table(transitions, states, orientation), [], initial, assume, normalise)
 
     def _transition_table(self, transitions: Any, states: Any, orientation: str) -> Table:
-        by_columns = read_choice(orientation, ("rows", "columns"), "orientation") == "columns"
-        with blaming(transitions):
-            given = tables.as_rows(transitions, "the transition matrix")
-            labels = tables.row_labels(given, "state") if states is None else tables.read_labels(states, "state")
-            rows = tables.line_up_rows(given, labels, labels, "the transition matrix")
-        self._set(states=labels)
-        line, other = ("column", "rows") if by_columns else ("row", "columns")
-        return Table(
-            tables.transpose(rows, len(labels)) if by_columns else rows,
-            labels,
-            lambda i: f"{line} '{labels.names[i]}' of the transition matrix",
-            f"the {other} do sum to 1, so if each of them is a state's law, set orientation to {other}",
+        table = self._square_table(transitions, states, orientation, "the transition matrix")
+        other = "rows" if is_by_columns(orientation) else "columns"
+        return table._replace(
+            if_columns_sum_to_one=f"the {other} do sum to 1, so if each of them is a state's law, "
+            f"set orientation to {other}",
+            if_rows_sum_to_zero="this matrix sums to 0 for every state, like the generator of a chain in continuous "
+            "time; if it is one, give it as rates (--rates on the command line, ContinuousChain in Python)",
         )
-
-    def _validate(self, moves: Table, more: list[Table], initial: Any, assume: Any, normalise: bool) -> list[Any]:
-        """Read the tables together, since they share their parameters. Returns the laws of `more`."""
-        starts = [] if initial is None else [self._initial_row(initial)]
-        first = Table(starts, self.states, lambda _: "the initial law")
-        (rows, start, *others), assumptions = read_laws([moves, first, *more], assume, normalise)
-        self._set(rows=rows, start=start[0] if start else None, assumptions=assumptions)
-        return others
-
-    def _initial_row(self, initial: Any) -> RawRow:
-        if not isinstance(initial, list | Mapping | RawRow) and initial in self.states:
-            return RawRow({self.states.index(initial): ONE}, initial)
-        if isinstance(initial, str) and initial.strip().lower() == "uniform":
-            return RawRow(dict.fromkeys(range(len(self)), ONE / len(self)), initial)
-        if isinstance(initial, int) or (isinstance(initial, str) and len(tables.split_entries(initial)) == 1):
-            raise unknown("initial state", initial, self.states.names)
-        return tables.line_up(initial, self.states, "the initial law")
-
-    def __len__(self) -> int:
-        return len(self.states)
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} with {len(self)} state{'s' * (len(self) != 1)}>"
-
-    @property
-    def is_small(self) -> bool:
-        return len(self) <= 50
-
-    def _description(self, views: Collection[str]) -> Iterator[Block]:
-        yield from self._steps_described(views)
-        yield from start_blocks(self.states, self.start)
 
     def _steps_described(self, views: Collection[str]) -> Iterator[Block]:
         return matrix_blocks(self.states, self.transitions, self.diagram, views)
-
-    def diagram(self) -> StateDiagram:
-        return diagram_of(self.states.names, self.transitions, self.structure)
 
     @property
     def transitions(self) -> Matrix:
@@ -118,47 +68,12 @@ class MarkovChain(Model):
         return self.in_own_symbols(self.transitions.to_sympy())
 
     @property
-    def initial(self) -> sympy.Matrix | None:
-        return None if self.start is None else self.in_own_symbols(Matrix([self.start], len(self)).to_sympy())
-
-    @cached_property
-    def structure(self) -> Structure:
-        return Structure(self.rows)
-
-    @property
     def has_symbolic_steps(self) -> bool:
         return not is_rational(self.transitions.entries())
-
-    def need_start(self, start: object = None) -> Row:
-        """The law at time 0: all on `start` if that is given, otherwise the initial law."""
-        if start is not None:
-            return {self.states.index(start): ONE}
-        if self.start is None and len(self) > 1:
-            raise InputError("the answer depends on where the chain starts; give the model an initial state or law")
-        return self.start or {0: ONE}
-
-    def starting(self, initial: Any) -> Self:
-        """The same model from another initial state or law."""
-        return self._rebuilt(self.rows, initial, self.assumptions.statements())
 
     def with_transitions(self, matrix: Matrix) -> Self:
         """The same model with another transition matrix, validated afresh."""
         return self._rebuilt(matrix.rows, self._initial_as_given(), self.assumptions.statements())
 
-    def _assuming(self, statements: list[Statement]) -> Self:
-        return self._rebuilt(self.rows, self._initial_as_given(), statements)
-
-    def _initial_as_given(self) -> RawRow | None:
-        return None if self.start is None else RawRow(self.start, None)
-
-    def _rebuilt(self, rows: Iterable[Row], initial: Any, statements: list[Statement]) -> Self:
-        model: Self = self._with(as_given(rows), initial, statements)
-        return model.with_symbols(self.assumptions.symbols)
-
     def _with(self, rows: list[RawRow], initial: Any, assume: list[Statement]) -> Any:
         return MarkovChain(rows, self.states, initial, assume)
-
-
-def as_given(rows: Iterable[Row]) -> list[RawRow]:
-    """Rows held by position, in a form that a model's constructor takes."""
-    return [RawRow(row, None) for row in rows]

@@ -1,4 +1,4 @@
-"""Turning rows as given into probability laws, or saying exactly what is wrong with them."""
+"""Turning rows as given into probability laws or rates, or saying exactly what is wrong with them."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -14,12 +14,17 @@ from exactmc.notation.entries import EntryReader
 
 
 class Table(NamedTuple):
-    """Rows that are to be laws on `across`. `describe` names the row at a position, for messages."""
+    """Rows that are to be laws on `across`. `describe` names the row at a position, for messages.
+
+    If they `are_rates`, they are the rows of a generator instead, and are read without their diagonal.
+    """
 
     rows: Sequence[RawRow]
     across: Labels
     describe: Callable[[int], str]
     if_columns_sum_to_one: str = ""
+    if_rows_sum_to_zero: str = ""
+    are_rates: bool = False
 
 
 def read_laws(tables: Sequence[Table], assume: object, normalise: bool) -> tuple[list[list[Vector]], Assumptions]:
@@ -36,6 +41,11 @@ def read_laws(tables: Sequence[Table], assume: object, normalise: bool) -> tuple
             for i, row in enumerate(rows):
                 with blaming(table.rows[i].source):
                     rows[i] = Vector({j: value for j, x in row.items() if (value := assumptions.applied(x))})
+        if table.are_rates:
+            _settle_rates(table, rows, symbolic)
+            continue
+        if table.if_rows_sum_to_zero and any(rows) and not any(total(row.values()) for row in rows):
+            raise InputError(table.if_rows_sum_to_zero, at=table.rows[0].source)
         for i, row in enumerate(rows):
             _fill_blank(table, i, row)
             _check_signs(table, i, row, symbolic)
@@ -46,6 +56,28 @@ def read_laws(tables: Sequence[Table], assume: object, normalise: bool) -> tuple
     if symbolic:
         share_one_ring([row for rows in numbers for row in rows])
     return numbers, assumptions.with_positive(symbolic)
+
+
+def _settle_rates(table: Table, rows: list[Vector], symbolic: dict[Scalar, object]) -> None:
+    """Check each diagonal entry that is given, unless all are 0, and remove it."""
+    has_diagonal = any(i in row for i, row in enumerate(rows))
+    for i, row in enumerate(rows):
+        given = table.rows[i]
+        is_stated = has_diagonal and i in given.entries and not _is_blank(given.entries[i])
+        if is_stated:
+            _fill_blank(table, i, row, ZERO)
+        elif blanks := [j for j, entry in given.entries.items() if j != i and _is_blank(entry)]:
+            raise InputError(
+                f"{table.describe(i)} needs its diagonal entry to fill the ?", at=_culprit(given, blanks[0])
+            )
+        diagonal = row.pop(i, ZERO)
+        _check_signs(table, i, row, symbolic)
+        if is_stated and diagonal != (needed := -total(row.values())):
+            raise InputError(
+                f"{table.describe(i)} has {shortened(plain(diagonal))} on the diagonal, but needs "
+                f"{shortened(plain(needed))} to sum to 0; write ? there to have it filled in",
+                at=_culprit(given, i),
+            )
 
 
 def _read_row(table: Table, position: int, read: EntryReader) -> Vector:
@@ -64,7 +96,7 @@ def _is_blank(entry: object) -> bool:
     return isinstance(entry, str) and entry.strip() == "?"
 
 
-def _fill_blank(table: Table, position: int, row: Vector) -> None:
+def _fill_blank(table: Table, position: int, row: Vector, row_sum: Scalar = ONE) -> None:
     given = table.rows[position]
     blanks = [j for j, entry in given.entries.items() if _is_blank(entry)]
     if not blanks:
@@ -74,10 +106,10 @@ def _fill_blank(table: Table, position: int, row: Vector) -> None:
             f"{table.describe(position)} has {len(blanks)} blanks, but its sum can fill only one ?",
             at=_culprit(given, blanks[1]),
         )
-    rest = ONE - total(row.values())
+    rest = row_sum - total(row.values())
     if not isinstance(rest, RationalFunction) and rest < ZERO:
         raise InputError(
-            f"{table.describe(position)} sums to {shortened(ONE - rest)} without its ?, which would be negative",
+            f"{table.describe(position)} sums to {shortened(row_sum - rest)} without its ?, which would be negative",
             at=_culprit(given, blanks[0]),
         )
     if rest:

@@ -103,7 +103,7 @@ class _Rhythm:
 
 
 @dataclass(frozen=True)
-class _LongRun:
+class LongRun:
     chain: MarkovChain
     start: int | None
 
@@ -116,9 +116,12 @@ class _LongRun:
         return Absorption(self.chain, self.start)
 
     @cached_property
+    def classes_reached(self) -> list[int]:
+        return sorted({k for i in self.sources for k in self.absorption.law_from(i)})
+
+    @cached_property
     def laws(self) -> dict[int, ClassLaw]:
-        reached = sorted({k for i in self.sources for k in self.absorption.law_from(i)})
-        return {k: ClassLaw(self.chain, k) for k in reached}
+        return {k: ClassLaw(self.chain, k) for k in self.classes_reached}
 
     @cached_property
     def rhythms(self) -> dict[int, _Rhythm]:
@@ -236,7 +239,7 @@ def limit(chain: MarkovChain, start: Start = None) -> Answer:
     >>> limit(MarkovChain([[0, 1], [1, 0]])).value is None
     True
     """
-    run = _LongRun(chain, None if start is None else chain.states.index(start))
+    run = LongRun(chain, None if start is None else chain.states.index(start))
     symbol, uneven = _limit_of("n", Letter("n")), run.uneven()
     name = row_name(symbol, [] if run.start is None else [chain.states.names[run.start]])
 
@@ -267,7 +270,7 @@ def time_average(chain: MarkovChain, start: Start = None) -> Answer:
     >>> time_average(MarkovChain([[0, 1], [1, 0]]), start=0).value
     Matrix([[1/2, 1/2]])
     """
-    run, symbol = _LongRun(chain, None if start is None else chain.states.index(start)), Letter("A")
+    run, symbol = LongRun(chain, None if start is None else chain.states.index(start)), Letter("A")
 
     def explain() -> Iterator[Part]:
         meaning = "Let {} be the mean share of time spent in {} in the long run, starting from {}."

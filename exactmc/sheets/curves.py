@@ -1,21 +1,24 @@
 """What a plot shows. Every value is computed exactly, and becomes a float only to be drawn."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import inf, nan
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy
 
+from exactmc.algebra.enclosure import bounds
 from exactmc.algebra.scalars import ZERO, Rational, parameters
 from exactmc.algebra.sparse import Row, vector_times
 from exactmc.answer import Answer
 from exactmc.derivation.layout import variable
 from exactmc.derivation.spell import Entry
 from exactmc.errors import InputError, TooLarge, quoted, unknown
-from exactmc.models.chain import MarkovChain
+from exactmc.models.continuous import ContinuousChain
+from exactmc.models.finite import FiniteChain
 from exactmc.notation.entries import EntryReader, read_count
 from exactmc.notation.spelling import standard_name
+from exactmc.questions.transition_function import Flow
 from exactmc.render.text import inline, prose_text
 from exactmc.shapes.base import Shape
 from exactmc.shapes.numbers import MatrixValue, NoValue, SingleValue, VectorValue, entry_to_sympy
@@ -24,6 +27,10 @@ from exactmc.shapes.structures import Laws
 MOST_CURVES = 20
 MOST_STEPS = 2000
 _INTERVALS = 120
+_BITS = 512
+
+_Traces: TypeAlias = tuple[list[float], dict[int, list[float]]]
+"""The times, and the probability of each state at those times."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,9 @@ def _drawn(entry: Entry) -> float:
         raise InputError(f"the answer depends on {min(map(str, number.free_symbols))}; a plot needs a number for it")
     if number is sympy.oo or number is sympy.nan:
         return float(number)
+    if number.has(sympy.exp):
+        # Sums of exponentials cancel, and SymPy's numerical roots may not converge.
+        number = entry_to_sympy(bounds(number, _BITS)[0])
     value = complex(number).real
     if abs(value) == inf:
         raise TooLarge("a value is finite, but too large to draw")
@@ -58,22 +68,38 @@ def _check_count(count: int, advice: str) -> None:
         raise TooLarge(f"a plot holds at most {MOST_CURVES} curves, not {count}; {advice}")
 
 
-def law_over_time(model: MarkovChain, steps: object = 20, start: object = None, state: object = None) -> Curves:
-    last = read_count(steps, "the number of steps", least=1)
-    if last > MOST_STEPS:
-        raise TooLarge(f"a plot shows at most {MOST_STEPS} steps, not {last}")
+def law_over_time(model: FiniteChain, steps: object = 20, start: object = None, state: object = None) -> Curves:
     shown = range(len(model)) if state is None else model.states.sequence(state)
     _check_count(len(shown), "choose some states with --state")
     law: Row = model.need_start(start)
-    _need_values(list(parameters([*model.transitions.entries(), *law.values()])))
+    _need_values(list(parameters(x for row in (*model.rows, law) for x in row.values())))
+    origin = "" if start is None else f", from {model.states.names[model.states.index(start)]}"
+    if isinstance(model, ContinuousChain):
+        x_name, (xs, values) = "time t", _in_continuous_time(model, law, shown, steps)
+    else:
+        x_name, (xs, values) = "time n", _step_by_step(model, law, shown, steps)
+    named = {model.states.names[i]: curve for i, curve in values.items()}
+    return Curves(f"The law over time{origin}", x_name, xs, named)
+
+
+def _in_continuous_time(chain: ContinuousChain, law: Row, shown: Sequence[int], end: object) -> _Traces:
+    last = EntryReader()(end)
+    if not isinstance(last, Rational) or not 0 < last <= MOST_STEPS:
+        raise InputError(f"the last time must be a number above 0 and at most {MOST_STEPS}, not {quoted(end)}")
+    times, (row,) = _grid(ZERO, last), Flow(chain, [law], (), None, "t").table
+    return list(map(_drawn, times)), {i: [_drawn(row[i].function.at(time)) for time in times] for i in shown}
+
+
+def _step_by_step(model: FiniteChain, law: Row, shown: Sequence[int], steps: object) -> _Traces:
+    last = read_count(steps, "the number of steps", least=1)
+    if last > MOST_STEPS:
+        raise TooLarge(f"a plot shows at most {MOST_STEPS} steps, not {last}")
     values = {i: [_drawn(law.get(i, ZERO))] for i in shown}
     for _ in range(last):
         law = vector_times(law, model.rows)
         for i, curve in values.items():
             curve.append(_drawn(law.get(i, ZERO)))
-    origin = "" if start is None else f", from {model.states.names[model.states.index(start)]}"
-    named = {model.states.names[i]: curve for i, curve in values.items()}
-    return Curves(f"The law over time{origin}", "time n", list(range(last + 1)), named)
+    return list(range(last + 1)), values
 
 
 def _named_entries(shape: Shape) -> Iterator[tuple[str, Entry]]:
@@ -106,7 +132,7 @@ def _grid(low: Rational, high: Rational) -> list[Rational]:
 
 
 def answer_against(
-    ask: Callable[[MarkovChain], Answer], model: MarkovChain, parameter: object, span: object = "0..1"
+    ask: Callable[[FiniteChain], Answer], model: FiniteChain, parameter: object, span: object = "0..1"
 ) -> Curves:
     """The answer solved afresh at each value, over the part of `span` that the model's assumptions allow."""
     name, region = standard_name(str(parameter)), model.assumptions.region

@@ -14,6 +14,7 @@ from exactmc.sheets.placed import PlacedMapping, PlacedText
 _SOURCES = ("from", "source", "src", "origin", "current", "i")
 _TARGETS = ("to", "target", "dst", "dest", "destination", "next", "j")
 PROBABILITIES = ("probability", "probabilities", "prob", "pr", "p", "pij", "weight", "value")
+RATES = ("rate", "rates", "intensity", "q", "qij", "weight", "value")
 
 
 class EdgeColumns(NamedTuple):

@@ -9,6 +9,8 @@ from typing import Any
 from exactmc import families
 from exactmc.errors import InputError, Place, TooLarge, blaming, unknown
 from exactmc.models.chain import MarkovChain
+from exactmc.models.continuous import ContinuousChain
+from exactmc.models.finite import FiniteChain
 from exactmc.models.hidden import HiddenMarkovModel
 from exactmc.questions.frame import Argument, arguments_of
 from exactmc.sheets.decoding import decode
@@ -18,9 +20,9 @@ from exactmc.sheets.placed import PlacedMapping, keyed, read_flag, read_words, s
 from exactmc.sheets.workbooks import is_workbook
 from exactmc.sheets.yaml_reader import read_yaml
 
-_DEFINING_KEYS = ("transitions", "family")
+DEFINING_KEYS = ("transitions", "rates", "family")
 MODEL_KEYS = (
-    *_DEFINING_KEYS,
+    *DEFINING_KEYS,
     "states",
     "outputs",
     "emissions",
@@ -33,6 +35,7 @@ MODEL_KEYS = (
     "normalise",
 )
 MAX_INCLUDE_DEPTH = 10
+_TABLE_FILE = re.compile(r".+\.(csv|tsv|txt|dat|tex|xlsx)", re.IGNORECASE)
 
 
 @dataclass
@@ -41,13 +44,14 @@ class FileReader:
 
     paths: list[Path] = field(default_factory=list)
 
-    def read(self, path: Path, named_at: object = None) -> Any:
+    def read(self, path: Path, named_at: object = None, table_key: str = "transitions") -> Any:
+        """The keys in a file. A bare table becomes the value of `table_key`."""
         self.paths.append(path)
         name = display_name(path)
         data = read_bytes(path, named_at)
         content: Any
         if is_workbook(data):
-            content = transitions_in_workbook(data, name)
+            content = transitions_in_workbook(data, name, table_key == "rates")
         elif _is_yaml(text := decode(data, name), path):
             content = read_yaml(text, name)
             if content is None:
@@ -55,8 +59,8 @@ class FileReader:
             if isinstance(content, Mapping):
                 return content
         else:
-            content = transitions_in_text(text, name)
-        keys = PlacedMapping(transitions=content)
+            content = transitions_in_text(text, name, table_key == "rates")
+        keys = PlacedMapping({table_key: content})
         keys.place = content.place
         return keys
 
@@ -64,10 +68,12 @@ class FileReader:
         """The model keys, with those of the file under `model:` where they are not given."""
         found = {key: value for key, value in keys.items() if key in MODEL_KEYS}
         for _ in range(MAX_INCLUDE_DEPTH + 1):
+            if isinstance(named := found.get("rates"), str) and _TABLE_FILE.fullmatch(named):
+                found["rates"] = self.read(folder / named, named, "rates").get("rates", named)
             if "model" not in found:
                 return found
             named = found.pop("model")
-            if clash := next((key for key in _DEFINING_KEYS if key in found), None):
+            if clash := next((key for key in DEFINING_KEYS if key in found), None):
                 raise InputError(f"give either model or {clash}, not both", at=named)
             path = folder / read_words(named, "model")
             content, folder = self.read(path, named), path.parent
@@ -91,7 +97,7 @@ def _is_yaml(text: str, path: Path) -> bool:
     if suffix in (".yaml", ".yml", ".json") or re.match(r"\s*(#.*\n\s*)*(\{|- |---\s|[a-z_-]+:\s|$)", text):
         return True
     keys = re.findall(r"""^[ \t]*["']?([\w-]+)["']? *:""", text, re.MULTILINE)
-    return any(standard_key(key) in (*_DEFINING_KEYS, "model", "problems", "states", "questions") for key in keys)
+    return any(standard_key(key) in (*DEFINING_KEYS, "model", "problems", "states", "questions") for key in keys)
 
 
 def call_with(
@@ -106,13 +112,13 @@ def call_with(
     return function(*first, **named)
 
 
-def build_model(keys: Mapping[str, Any]) -> MarkovChain:
+def build_model(keys: Mapping[str, Any]) -> FiniteChain:
     """The model that these standard keys describe."""
-    defining = [key for key in _DEFINING_KEYS if key in keys]
+    defining = [key for key in DEFINING_KEYS if key in keys]
     if len(defining) != 1:
         have = f"both {defining[0]} and {defining[1]} are given" if defining else "there is no model"
-        raise InputError(f"{have}; give one of {', '.join(_DEFINING_KEYS)} or model")
-    model = _from_family(keys) if "family" in keys else _from_matrices(keys)
+        raise InputError(f"{have}; give one of {', '.join(DEFINING_KEYS)} or model")
+    model = _BUILDERS[defining[0]](keys)
     if "at" not in keys:
         return model
     if not isinstance(keys["at"], Mapping):
@@ -136,7 +142,12 @@ def _from_matrices(keys: Mapping[str, Any]) -> MarkovChain:
     return (HiddenMarkovModel if "emissions" in given else MarkovChain)(**given)
 
 
-def _from_family(keys: Mapping[str, Any]) -> MarkovChain:
+def _from_rates(keys: Mapping[str, Any]) -> ContinuousChain:
+    given = _only(keys, ("states", "orientation"), "rates")
+    return ContinuousChain(typed_transitions(given.pop("rates"), are_rates=True), **given)
+
+
+def _from_family(keys: Mapping[str, Any]) -> FiniteChain:
     given, name = _only(keys, ("with",), "family"), keys["family"]
     if standard_key(name) not in families.catalogue():
         raise unknown("family", name, families.catalogue())
@@ -146,5 +157,13 @@ def _from_family(keys: Mapping[str, Any]) -> MarkovChain:
         key: given[key] for key in ("initial", "assume") if key in given
     }
     with blaming(name):
-        model: MarkovChain = call_with(builder, arguments, values, f"the family {name}")
+        model: FiniteChain = call_with(builder, arguments, values, f"the family {name}")
         return model
+
+
+_BUILDERS: dict[str, Callable[[Mapping[str, Any]], FiniteChain]] = {
+    "transitions": _from_matrices,
+    "rates": _from_rates,
+    "family": _from_family,
+}
+"""How a model is built, for each of the DEFINING_KEYS."""

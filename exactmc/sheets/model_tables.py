@@ -1,4 +1,4 @@
-"""The transitions in a workbook, or in text of any layout but YAML's."""
+"""The transitions or rates in a workbook, or in text of any layout but YAML's."""
 
 import re
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from exactmc.errors import InputError, Place, place_of, quoted
 from exactmc.sheets import latex_matrices, printed_matrices
 from exactmc.sheets.cells import table_in
-from exactmc.sheets.edge_lists import PROBABILITIES, edge_columns, read_edges
+from exactmc.sheets.edge_lists import PROBABILITIES, RATES, edge_columns, read_edges
 from exactmc.sheets.grids import Grid, delimited_rows, delimiter_of
 from exactmc.sheets.matrix_tables import as_placed_rows, read_matrix
 from exactmc.sheets.placed import PlacedList, PlacedMapping, PlacedText
@@ -24,25 +24,25 @@ def _has_layout(text: str) -> bool:
     return "\n" in text.strip() or bool(latex_matrices.OPENING.search(text) or re.match(r"[\w. ]+[=(][\w.( ]*\[", text))
 
 
-def typed_transitions(given: Any) -> Any:
-    """The value of the key `transitions`, with text that is laid out as in a file read in the same way."""
+def typed_transitions(given: Any, are_rates: bool = False) -> Any:
+    """The value of the key `transitions` or `rates`, with text that is laid out as in a file read in the same way."""
     if not isinstance(given, str) or not _has_layout(given):
         return given
     name, line = place_of(given) or Place("the matrix on the command line")
     # A YAML block, which ends in a line break, starts on the line after its key.
     lines_before = line - 1 + given.endswith("\n") if line else 0
-    return transitions_in_text("\n" * lines_before + given, name)
+    return transitions_in_text("\n" * lines_before + given, name, are_rates)
 
 
-def transitions_in_workbook(data: bytes, name: str) -> PlacedList | PlacedMapping:
+def transitions_in_workbook(data: bytes, name: str, are_rates: bool = False) -> PlacedList | PlacedMapping:
     rows = workbook_rows(data, name)
     # A workbook does not store the empty cells at the end of a row.
     width = max((j + 1 for row in rows for j, cell in enumerate(row) if cell), default=0)
     padded = [row[:width] + [PlacedText.at("", row[0].place)] * (width - len(row)) for row in rows]
-    return _transitions_in(_filled(table_in(padded), name))
+    return _transitions_in(_filled(table_in(padded), name), are_rates)
 
 
-def transitions_in_text(text: str, name: str) -> PlacedList | PlacedMapping:
+def transitions_in_text(text: str, name: str, are_rates: bool = False) -> PlacedList | PlacedMapping:
     text = printed_matrices.without_prompts(re.sub(r"\r\n?", "\n", text))
     printed_matrices.refuse_elision(text, name)
     if latex_matrices.OPENING.search(text):
@@ -55,7 +55,7 @@ def transitions_in_text(text: str, name: str) -> PlacedList | PlacedMapping:
         return as_placed_rows(_filled(printed_matrices.bracketed_rows(f"[{text.rstrip()}]", 0, name), name))
     delimiter = _delimiter(text)
     rows = list(delimited_rows(text, delimiter, name)) if delimiter else printed_matrices.spaced_rows(text, name)
-    return _transitions_in(_filled(table_in(rows), name))
+    return _transitions_in(_filled(table_in(rows), name), are_rates)
 
 
 def _delimiter(text: str) -> str:
@@ -73,12 +73,12 @@ def _filled(table: Grid, name: str) -> Grid:
     return table
 
 
-def _transitions_in(table: Grid) -> PlacedList | PlacedMapping:
-    columns = edge_columns(table, PROBABILITIES)
+def _transitions_in(table: Grid, are_rates: bool) -> PlacedList | PlacedMapping:
+    columns = edge_columns(table, RATES if are_rates else PROBABILITIES)
     if columns is None:
         return read_matrix(table)
     edges = read_edges(table, columns)
-    if dead_end := next((state for state, leaving in edges.items() if not leaving), None):
+    if not are_rates and (dead_end := next((state for state, leaving in edges.items() if not leaving), None)):
         raise InputError(
             f"no edge leaves {quoted(dead_end)}; if it is absorbing, add an edge to itself with probability 1",
             at=dead_end,

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from exactmc.answer import Answer
 from exactmc.errors import ExactMCError, shortened
-from exactmc.models.chain import MarkovChain
+from exactmc.models.finite import FiniteChain
 from exactmc.render.document import printable
 from exactmc.sheets.curves import Curves, answer_against, law_over_time
 
@@ -27,19 +27,19 @@ _MOST_MARKED_POINTS = 60
 _LOG_SCALE_RATIO = 20
 
 
-def plot_law(model: MarkovChain, steps: object = 20, start: object = None, state: object = None) -> Figure:
+def plot_law(model: FiniteChain, steps: object = 20, start: object = None, state: object = None) -> Figure:
     """The probability of each state (or only of those in `state`) at the times 0 to `steps`."""
     figure = _blank_figure()
     curves = law_over_time(model, steps, start, state)
     axes = _draw(figure, curves, marked=len(curves.xs) <= _MOST_MARKED_POINTS)
     axes.set_ylabel("probability")
     axes.set_ylim(-0.03, 1.03)
-    axes.locator_params(axis="x", integer=True)
+    axes.locator_params(axis="x", integer=isinstance(curves.xs[-1], int))
     return figure
 
 
 def plot_answer(
-    question: Callable[..., Answer], model: MarkovChain, against: object, span: object = "0..1", **arguments: Any
+    question: Callable[..., Answer], model: FiniteChain, against: object, span: object = "0..1", **arguments: Any
 ) -> Figure:
     """The answer to `question(model, **arguments)` against a parameter. `span` is "low..high" or a pair."""
     figure = _blank_figure()

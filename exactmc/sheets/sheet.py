@@ -11,10 +11,18 @@ from typing import Any
 from exactmc.answer import Answer
 from exactmc.errors import InputError, blaming, quoted, unknown
 from exactmc.marking.verdict import Verdict
-from exactmc.models.chain import MarkovChain
+from exactmc.models.finite import FiniteChain
 from exactmc.questions import catalogue
 from exactmc.questions.frame import Question
-from exactmc.sheets.model_keys import MARKING_KEYS, MODEL_KEYS, PAGE_KEYS, FileReader, build_model, call_with
+from exactmc.sheets.model_keys import (
+    DEFINING_KEYS,
+    MARKING_KEYS,
+    MODEL_KEYS,
+    PAGE_KEYS,
+    FileReader,
+    build_model,
+    call_with,
+)
 from exactmc.sheets.placed import keyed, read_words, standard_key
 
 _QUESTION_KEYS = ("ask", "id", "title", "text", "at", "answer", *MARKING_KEYS)
@@ -26,7 +34,8 @@ class Task:
 
     id: str
     question: Question
-    model: MarkovChain
+    model: Any
+    """A `FiniteChain`, of whichever class the question takes."""
     keys: Mapping[str, Any]
     source: object = None
 
@@ -49,7 +58,7 @@ class Task:
 @dataclass(frozen=True)
 class Problem:
     id: str
-    model: MarkovChain
+    model: FiniteChain
     tasks: Sequence[Task]
     keys: Mapping[str, Any]
 
@@ -66,17 +75,21 @@ class Sheet:
         return [task for problem in self.problems for task in problem.tasks]
 
 
-def load(path: str | Path) -> MarkovChain:
+def load(path: str | Path) -> FiniteChain:
     """The model in a model file, or in a sheet of one problem."""
     return load_with(FileReader(), Path(path), {})
 
 
-def load_with(reader: FileReader, path: Path, overrides: Mapping[str, Any]) -> MarkovChain:
-    content = reader.read(path)
+def load_with(
+    reader: FileReader, path: Path, overrides: Mapping[str, Any], table_key: str = "transitions"
+) -> FiniteChain:
+    content = reader.read(path, table_key=table_key)
     with blaming(content):
         if any(standard_key(key) == "problems" for key in content):
             raise InputError("this sheet lists problems, so it has no one model; use exactmc solve")
         keys = reader.with_included(keyed(content, (*MODEL_KEYS, *PAGE_KEYS), "a model"), path.parent)
+        if table_key == "rates" and "transitions" in keys:
+            raise InputError("--rates is for a bare table, but this file says that it holds transitions")
         both = {"assume": [keys["assume"], overrides["assume"]]} if "assume" in keys and "assume" in overrides else {}
         return build_model(keys | dict(overrides) | both)
 
@@ -111,7 +124,7 @@ def _with_words(keys: dict[str, Any]) -> dict[str, Any]:
 def _problem(given: Any, number: int | None, shared: Mapping[str, Any], reader: FileReader, folder: Path) -> Problem:
     keys = _with_words(keyed(given, (*MODEL_KEYS, *PAGE_KEYS), "a problem"))
     inherited = {key: value for key, value in {**shared, **keys}.items() if key in MARKING_KEYS}
-    has_own_model = any(key in keys for key in ("transitions", "family", "model"))
+    has_own_model = any(key in keys for key in (*DEFINING_KEYS, "model"))
     with blaming(given):
         model = build_model(reader.with_included(keys if has_own_model else {**shared, **keys}, folder))
     listed = keys.get("questions") or _overview(model)
@@ -124,12 +137,12 @@ def _problem(given: Any, number: int | None, shared: Mapping[str, Any], reader: 
     )
 
 
-def _overview(model: MarkovChain) -> list[str]:
+def _overview(model: FiniteChain) -> list[str]:
     absorption = ["absorption-probabilities"] * (len(model.structure.closed) > 1) + ["absorption-time"]
     return ["classes", "stationary", *(absorption if model.structure.transient else [])]
 
 
-def _task(given: Any, default_id: str, model: MarkovChain, inherited: Mapping[str, Any]) -> Task:
+def _task(given: Any, default_id: str, model: FiniteChain, inherited: Mapping[str, Any]) -> Task:
     entry = {"ask": given} if isinstance(given, str) else given
     if not isinstance(entry, Mapping):
         raise InputError("a question is a mapping such as {ask: stationary}", at=given)

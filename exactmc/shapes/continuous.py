@@ -1,0 +1,87 @@
+"""Values that are printed differently in continuous time: sums of exponentials, and classes without periods."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import sympy
+
+from exactmc.algebra.enclosure import NoEnclosure, bounds
+from exactmc.derivation import layout as lay
+from exactmc.derivation.blocks import Block, Bullets, Prose, Table, display, paragraph
+from exactmc.derivation.exponential_steps import FittedFunction, spell_exponentials
+from exactmc.derivation.formula import Assignment
+from exactmc.derivation.layout import Layout
+from exactmc.derivation.spell import decimal, spell
+from exactmc.shapes.numbers import MOST_ENTRIES_SHOWN, MatrixValue, SingleValue, VectorValue
+from exactmc.shapes.structures import ClassList
+
+_PRECISIONS = (128, 1024, 8192)
+
+
+def _rounded(constant: sympy.Expr) -> list[Layout]:
+    """≈ and a decimal, if bounds on the constant settle every digit of it."""
+    for bits in _PRECISIONS:
+        try:
+            low, high = (decimal(end)[0] for end in bounds(constant, bits))
+        except NoEnclosure:
+            continue
+        if low == high:
+            return [lay.ROUGHLY, low]
+    return []
+
+
+def _line(name: Layout, fitted: FittedFunction) -> Layout:
+    if not isinstance(fitted.value, sympy.Expr):
+        return lay.run(name, lay.EQUALS, spell(fitted.value))
+    beside = [] if fitted.value.free_symbols else _rounded(fitted.value)
+    return lay.run(name, lay.EQUALS, spell_exponentials(fitted.function, fitted.time), *beside)
+
+
+@dataclass(frozen=True)
+class _Exponentials:
+    """Prints the entries of a shape one to a line, term by term. `lines` has the name and the function of each."""
+
+    lines: Sequence[tuple[Layout, FittedFunction]] = field(kw_only=True)
+
+    def caption(self) -> Prose:
+        return ()
+
+    def blocks(self) -> Iterator[Block]:
+        shown = lay.abridged(self.lines, MOST_ENTRIES_SHOWN, last=5)
+        yield display(*(lay.Sign("⋮") if line is None else _line(*line) for line in shown))
+        if any(isinstance(fitted.value, sympy.Expr) and fitted.value.has(sympy.RootSum) for _, fitted in self.lines):
+            yield paragraph("Each {} runs over the complex roots of the equation attached to it.", lay.SIGMA)
+        if len(shown) < len(self.lines):
+            yield paragraph("This is shortened; the JSON output has every value in full.")
+
+
+@dataclass(frozen=True)
+class ExponentialValue(_Exponentials, SingleValue):
+    pass
+
+
+@dataclass(frozen=True)
+class ExponentialVector(_Exponentials, VectorValue):
+    pass
+
+
+@dataclass(frozen=True)
+class ExponentialMatrix(_Exponentials, MatrixValue):
+    pass
+
+
+class ClassesWithoutPeriods(ClassList):
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in super().to_json().items() if key != "aperiodic"}
+
+    def claims(self) -> Iterator[Assignment]:
+        return ((name, value) for name, value in super().claims() if value is not None)
+
+    def blocks(self) -> Iterator[Block]:
+        for block in super().blocks():
+            if isinstance(block, Table):
+                yield Table(block.header[:2], tuple(row[:2] for row in block.rows))
+            elif isinstance(block, Bullets):
+                items = zip(self.properties, block.items)
+                yield Bullets(tuple(item for name, item in items if name in ("irreducible", "absorbing")))
