@@ -11,6 +11,7 @@ from exactmc.algebra.closed_form import ClosedForm, Term, basis_terms, in_powers
 from exactmc.algebra.dense import determinant
 from exactmc.algebra.recurrences import ZERO_ROOT, order_of
 from exactmc.algebra.region import Region
+from exactmc.algebra.roots import all_roots
 from exactmc.algebra.scalars import ONE, ZERO, Rational, Scalar, horner, parameter, product, total
 from exactmc.algebra.sparse import Matrix
 from exactmc.algebra.spectrum import Coefficients, Factors, annihilates, expanded
@@ -81,6 +82,9 @@ class Eigenvalues(Step):
         polar = lay.Scripts(lay.Variable("e"), upper=lay.run(lay.Sign("±"), spell(sympy.I * angle)))
         return say("{}{}", lay.run(pair, lay.EQUALS, lay.multiplied([spell(modulus), polar][modulus == 1 :])), times)
 
+    def in_words(self) -> Text:
+        return enumerated([self._roots(factor, power) for factor, power in self.characteristic.items()])
+
     def blocks(self) -> Iterator[Block]:
         x, name = lay.variable(self.variable), self.matrix.name
         shifted = lay.summed([lay.multiplied([x, Letter("I")]), lay.negated(name)])
@@ -88,11 +92,22 @@ class Eigenvalues(Step):
         yield display(
             lay.run(Function("det"), Fence(shifted), lay.EQUALS, _factored(self.characteristic, self.variable))
         )
-        roots = enumerated([self._roots(factor, power) for factor, power in self.characteristic.items()])
-        yield paragraph("so the eigenvalue{} {}.", "s are" if self.matrix.value.height > 1 else " is", roots)
+        yield paragraph("so the eigenvalue{} {}.", "s are" if self.matrix.value.height > 1 else " is", self.in_words())
         if self.minimal != self.characteristic:
             sentence = "Putting {} for {} in the shorter polynomial {} already gives 0, so only its factors count."
             yield paragraph(sentence, name, x, _factored(self.minimal, self.variable))
+
+
+@dataclass(frozen=True)
+class Spectrum(Eigenvalues):
+    """The eigenvalues as the point: they are named λ(1), λ(2), ..."""
+
+    SYMBOL = Letter("λ")
+
+    def assignments(self) -> Iterator[Assignment]:
+        yield from super().assignments()
+        for k, root in enumerate(all_roots(self.characteristic, self.region), 1):
+            yield lay.applied(self.SYMBOL, str(k)), root
 
 
 def _is_fitted(form: ClosedForm, factors: Factors, first: Sequence[Scalar]) -> bool:

@@ -10,6 +10,8 @@ from exactmc.errors import InputError, TooLarge, quoted
 from exactmc.labels import Labels
 from exactmc.marking import splitting
 from exactmc.marking.entries import Scope, Typed, read_entry
+from exactmc.marking.unordered import read_unordered
+from exactmc.shapes.collections import Unordered
 from exactmc.shapes.numbers import entry_to_sympy
 
 Cells: TypeAlias = list[list[Typed]]
@@ -19,6 +21,8 @@ _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
 
 def read_vector(text: str, labels: Labels, true: Sequence[Entry], scope: Scope) -> Cells:
+    if isinstance(labels, Unordered):
+        return read_unordered(text, true, scope)
     if cells := _labelled(text, labels, true, scope):
         return cells
     text, order = _with_order(text, labels)

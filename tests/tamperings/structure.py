@@ -1,0 +1,16 @@
+from dataclasses import replace
+
+import exactmc as mc
+from exactmc.algebra.scalars import ONE
+
+SQUARE = mc.MarkovChain("[0 1/2 0 1/2; 1/2 0 1/2 0; 0 1/2 0 1/2; 1/2 0 1/2 0]")
+WHIRL = mc.MarkovChain("[0 2/3 1/3; 1/3 0 2/3; 2/3 1/3 0]")
+
+TAMPERINGS = [
+    ("Decision", mc.reversible(WHIRL), lambda s: replace(s, outcome=True)),
+    ("Decision", mc.lumpable(SQUARE, [[1, 3]]), lambda s: replace(s, outcome=False)),
+    ("Refinement", mc.coarsest_lumping(SQUARE, 0), lambda s: replace(s, last=[[0], [1], [2], [3]])),
+    ("Refinement", mc.coarsest_lumping(SQUARE, 0), lambda s: replace(s, last=s.first)),
+    ("LogarithmSum", mc.entropy_rate(WHIRL), lambda s: replace(s, terms=s.terms[1:])),
+    ("LogarithmSum", mc.entropy_rate(WHIRL), lambda s: replace(s, quantity=replace(s.quantity, value=ONE))),
+]
