@@ -39,6 +39,14 @@ def test_long_run_and_passage_agree_with_the_uniformised_chain():
         assert checked(mc.stationary(chain)) == [average[min(states)] for states in closed]
         assert checked(mc.hitting_probability(chain, target)) == [naive.hitting_probability(p, [target])]
         assert checked(mc.hitting_time(chain, target)) == [list(map(in_time, naive.hitting_time(p, [target])))]
+        reward, pairs = [random.randint(-2, 3) for _ in q], [(i, j) for i in range(len(q)) for j in range(i)]
+        gains = [sum(x * r for x, r in zip(row, reward)) for row in average]
+        assert checked(mc.long_run_reward(chain, reward)) == ([gains] if len(set(gains)) > 1 else gains[0])
+        assert checked(mc.long_run_reward(chain.starting(target), reward)) == gains[target]
+        assert checked(mc.long_run_reward(chain, reward, target)) == gains[target]
+        backwards = mc.reversible(chain)
+        assert backwards.derivation.verify()
+        assert backwards.value == all(pi[i] * q[i][j] == pi[j] * q[j][i] for pi in average for i, j in pairs)
         assert mc.classes(chain).derivation.verify()
         if transient:
             times = naive.hitting_time(p, [i for states in closed for i in states])

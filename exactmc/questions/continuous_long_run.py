@@ -1,17 +1,17 @@
 """The long run in continuous time: πQ = 0 on each closed class, and P(t) always has a limit."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from exactmc.algebra.scalars import ONE, ZERO, total
 from exactmc.algebra.solve import fixed_vector
-from exactmc.algebra.sparse import Matrix, Vector, transposed
+from exactmc.algebra.sparse import Matrix, Vector, dot, transposed
 from exactmc.answer import Answer
 from exactmc.derivation import layout as lay
 from exactmc.derivation.blocks import Text, say
-from exactmc.derivation.formula import Quantity, add, equal, linear, multiply, scaled
+from exactmc.derivation.formula import Quantity, Relation, add, equal, linear, multiply, scaled, stated
 from exactmc.derivation.layout import Layout, Letter, Scripts
 from exactmc.derivation.steps import Equations, Part, calculation, note
 from exactmc.derivation.substitution import is_small, solving
@@ -22,7 +22,10 @@ from exactmc.questions.frame import variant_of
 from exactmc.questions.jumps import explain_jumps, generator_quantity
 from exactmc.questions.limits import LongRun
 from exactmc.questions.narration import P, classification, generic, graph_of, origin
-from exactmc.questions.stationary import ClassLaw, explain_laws, stationary
+from exactmc.questions.reversal import reversible
+from exactmc.questions.stationary import PI, ClassLaw, explain_laws, stationary
+from exactmc.shapes.base import Shape
+from exactmc.shapes.numbers import SingleValue, VectorValue
 from exactmc.shapes.structures import Laws
 
 
@@ -96,23 +99,26 @@ class _Settling(LongRun):
     def laws(self) -> dict[int, ClassLaw]:
         return {k: RateLaw(self.timed, k) for k in self.classes_reached}
 
+    def explain(self, symbol: Layout) -> Iterator[Part]:
+        yield classification(self.chain)
+        yield note(
+            "A finite closed class has exactly one stationary distribution. In continuous time there are no periods, "
+            "so from every start inside the class, both the distribution and the shares of time tend to it."
+        )
+        yield from explain_laws(list(self.laws.values()))
+        if self.absorption.transient and len(self.laws) > 1:
+            yield explain_jumps(self.timed)
+            yield note("The jump chain decides in which class the chain ends.")
+            yield from self.absorption.explain()
+        yield from self.explain_average(symbol)
+
 
 def _long_run(chain: ContinuousChain, start: object, symbol: Layout, subject: Text, opening: Part) -> Answer:
     run = _Settling(chain.jump_chain, None if start is None else chain.states.index(start), chain)
 
     def explain() -> Iterator[Part]:
         yield opening
-        yield classification(run.chain)
-        yield note(
-            "A finite closed class has exactly one stationary distribution. In continuous time there are no periods, "
-            "so from every start inside the class, both the distribution and the shares of time tend to it."
-        )
-        yield from explain_laws(list(run.laws.values()))
-        if run.absorption.transient and len(run.laws) > 1:
-            yield explain_jumps(chain)
-            yield note("The jump chain decides in which class the chain ends.")
-            yield from run.absorption.explain()
-        yield from run.explain_average(symbol)
+        yield from run.explain(symbol)
 
     return Answer(chain, run.average(symbol), say("{}{}", subject, origin(run.chain, run.start)), explain)
 
@@ -125,8 +131,55 @@ def limit(chain: ContinuousChain, start: object = None) -> Answer:
     return _long_run(chain, start, symbol, say("the limit of the transition probabilities"), opening)
 
 
+def _meaning_of_shares(symbol: Layout) -> Part:
+    meaning = "Let {} be the mean long-run share of time in {}, starting from {}."
+    return note(meaning, generic(symbol, "i", "j"), Letter("j"), Letter("i"))
+
+
 @variant_of("time-average")
 def time_average(chain: ContinuousChain, start: object = None) -> Answer:
-    symbol, meaning = Letter("A"), "Let {} be the mean long-run share of time in {}, starting from {}."
-    opening = note(meaning, generic(symbol, "i", "j"), Letter("j"), Letter("i"))
-    return _long_run(chain, start, symbol, say("the long-run shares of time"), opening)
+    symbol = Letter("A")
+    return _long_run(chain, start, symbol, say("the long-run shares of time"), _meaning_of_shares(symbol))
+
+
+@variant_of("long-run-reward")
+def long_run_reward(chain: ContinuousChain, reward: object, start: object = None) -> Answer:
+    rates, names = chain.read_vector(reward, chain.states, "the reward"), chain.states.names
+    run = _Settling(chain.jump_chain, None if start is None else chain.states.index(start), chain)
+    g, shares = Letter("g"), Letter("A")
+    gains = {i: Quantity(lay.applied(g, names[i]), dot(run.average_from(i), rates)) for i in run.sources}
+    vector = VectorValue(g, chain.states, {i: gain.value for i, gain in gains.items()})
+    alike = len(set(vector.values.values())) == 1
+    weights = None if start is not None else {0: ONE} if alike else chain.start
+    overall = Quantity(g, dot(weights or {}, vector.values))
+
+    def weighted(i: int) -> Relation:
+        row = sorted(run.average_from(i).items())
+        terms = ((rates.get(j, ZERO), Quantity(lay.applied(shares, names[i], names[j]), x)) for j, x in row)
+        return stated(gains[i], linear(ZERO, terms))
+
+    def explain() -> Iterator[Part]:
+        yield _meaning_of_shares(shares)
+        yield from run.explain(shares)
+        lead = "Weighting the rates of reward by these shares gives the reward {} per unit of time from {}:"
+        yield calculation(say(lead, generic(g, "i"), Letter("i")), *map(weighted, run.sources))
+        if weights:
+            mixture = linear(ZERO, ((p, gains[i]) for i, p in sorted(weights.items())))
+            yield calculation(
+                "The start makes no difference:" if alike else "From the initial law,", stated(overall, mixture)
+            )
+
+    shape: Shape = SingleValue(g, overall.value) if weights else vector.narrowed(start)
+    return Answer(chain, shape, say("the long-run reward per unit of time{}", origin(run.chain, run.start)), explain)
+
+
+@variant_of("reversible")
+def continuous_reversible(chain: ContinuousChain) -> Answer:
+    answer = reversible(chain.jump_chain)
+    bridge = note(
+        "The long-run flows between states are the jump chain's times a constant on each closed class, so the chain is "
+        "reversible exactly when its jump chain is. From here on, {} and {} are those of the jump chain.",
+        P,
+        PI,
+    )
+    return replace(answer, model=chain, explain=lambda: [explain_jumps(chain), bridge, *answer.explain()])
