@@ -3,12 +3,14 @@
 import re
 from fractions import Fraction
 
+from exactmc.algebra.digits import digits
 from exactmc.errors import InputError, quoted, unknown
 from exactmc.labels import Labels
 from exactmc.marking import splitting
 from exactmc.marking.entries import Judgement, Scope, judge_entry, read_entry, worst
 from exactmc.marking.verdict import EXACT, WRONG
 from exactmc.shapes.outcomes import BestPaths, Finding
+from exactmc.shapes.paths import WeighedPaths
 from exactmc.shapes.structures import ClassFacts, ClassList
 
 _CLASS_WORDS = re.compile(
@@ -54,12 +56,7 @@ def judge_finding(text: str, finding: Finding) -> Judgement:
     raise InputError("expected yes or no")
 
 
-def judge_paths(text: str, best: BestPaths, scope: Scope) -> Judgement:
-    """Any of the tied paths will do. A probability, if one is given, must be right too."""
-    text = re.sub(r";\s*count:.*", "", text)
-    named, *chance = re.split(
-        r"[,;(]?\s*(?:with\s+)?(?:joint\s+)?\b(?:probability|prob|p(?=\s*=))\b\s*[:=]?", text, maxsplit=1, flags=re.I
-    )
+def _read_paths(named: str, best: BestPaths) -> list[list[int]]:
     named = splitting.unwrapped(re.sub(r"^[^\W\d][\w* ]*[:=](?!>)", "", named).strip())
     listed = [inner for _, inner, _ in splitting.groups(named)] or splitting.split(named, r"[;\n]|\b(?:or|and)\b")
     paths = [read_states(path, best.labels) for path in listed]
@@ -67,10 +64,42 @@ def judge_paths(text: str, best: BestPaths, scope: Scope) -> Judgement:
         paths = [read_states(named, best.labels)]
         if len(paths[0]) != len(best.paths[0]):
             raise InputError(f"expected a path of {len(best.paths[0])} states")
-    if not all(map(best.is_best, paths)):
-        return Judgement(WRONG, "Another path is more likely.")
+    return paths
+
+
+def _fault_in_paths(paths: list[list[int]], best: BestPaths) -> str | None:
+    if not isinstance(best, WeighedPaths):
+        return None if all(map(best.is_best, paths)) else "Another path is more likely."
+    if not best.ranked:
+        return None if all(map(best.is_best, paths)) else "At some time another state is more likely."
+    if len(paths) != best.count or len(set(map(tuple, paths))) < best.count:
+        return f"The answer needs {best.count} different path{'s' * (best.count > 1)}."
+    right = tuple(map(best.joint, paths)) == best.weights
+    return None if right else "These are not the most likely paths, from the best down."
+
+
+def judge_paths(text: str, best: BestPaths, scope: Scope) -> Judgement:
+    """Any of the tied paths will do. Probabilities and a count, if they are given, must be right too."""
+    count = re.search(r";\s*count:\s*(\d+)", text)
+    named, *chance = re.split(
+        r"[,;(]?\s*(?:with\s+)?(?:joint\s+)?\b(?:probability|probabilities|prob|p(?=\s*=))\b\s*[:=]?",
+        text.replace(count[0], "") if count else text,
+        maxsplit=1,
+        flags=re.I,
+    )
+    paths = _read_paths(named, best)
+    if fault := _fault_in_paths(paths, best):
+        return Judgement(WRONG, fault)
+    if count and count[1] != digits(best.count):
+        return Judgement(WRONG, "The number of paths is wrong.")
     values = [part.strip().removesuffix(")") if part.count(")") > part.count("(") else part for part in chance]
-    return worst([judge_entry(read_entry(value, scope), best.probability.entry, scope) for value in values])
+    true = [best.probability.entry]
+    if values and isinstance(best, WeighedPaths):
+        true = [best.joint(path) for path in paths]
+        values = splitting.split(splitting.unwrapped(values[0].strip()), r"[,;]|\band\b")
+        if len(values) != len(true):
+            raise InputError("expected one probability for each path")
+    return worst([judge_entry(read_entry(value, scope), entry, scope) for value, entry in zip(values, true)])
 
 
 def judge_classes(text: str, true: ClassList) -> tuple[Judgement, Fraction]:
