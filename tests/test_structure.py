@@ -110,6 +110,7 @@ def test_parameters():
         ("-1/2 ± i sqrt(3)/6, 1", "exact"),
         ("λ1 = -1/2 - i/sqrt(12), λ2 = 1, λ3 = -1/2 + i/sqrt(12)", "exact"),
         ("1, -0.5 ± 0.29i", "rounded"),
+        ("1, -0.5 ± 0.3i", "imprecise"),
         ("1, -0.5, -0.5", "wrong"),
         ("1, -0.5 + 0.29i, -0.5 + 0.29i", "wrong"),
         ("1, -1/2", "unreadable"),

@@ -45,12 +45,13 @@ def _facing(typed: Typed, true: Any, scope: Scope) -> Typed:
     if not isinstance(true, sympy.Expr) or names_in(true) or true.is_real:
         return typed
     if match := _COMPLEX_DECIMAL.fullmatch(typed.text):
-        imaginary = read_entry(match[2], scope)
-        if judge_entry(imaginary, sympy.im(true), scope).kind in (EXACT, ROUNDED):
-            real = read_entry(match[1] or "0", scope)[-1]
+        real, imaginary = (read_entry(part, scope)[-1] for part in (match[1] or "0", match[2]))
+        height = -sympy.I * true if true.has(sympy.CRootOf) else sympy.im(true)
+        kind = judge_entry([imaginary], height, scope).kind
+        if kind in (EXACT, ROUNDED, IMPRECISE):
             if judge_entry([real], sympy.re(true), scope).kind == EXACT:
-                return real._replace(unit=imaginary[-1].unit, significant=imaginary[-1].significant)
-            return real
+                real = real._replace(unit=imaginary.unit, significant=imaginary.significant)
+            return real._replace(significant=0) if kind == IMPRECISE else real
     return typed._replace(unit=None)
 
 

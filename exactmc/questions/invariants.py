@@ -146,9 +146,9 @@ def entropy_rate(chain: MarkovChain, base: Annotated[object, "of the logarithms:
         for p in chain.rows[i].values():
             if p != ONE:
                 counts[p][i] += 1
-    weights = {p: -p * total(law.masses[i] * count for i, count in found.items()) for p, found in counts.items()}
+    weights = {p: p * total(law.masses[i] * count for i, count in found.items()) for p, found in counts.items()}
     scale = 1 if unit is sympy.E else sympy.Add(*_logarithms({Rational(unit.p, unit.q): ONE}))
-    value = as_scalar(sympy.Add(*(term / scale for term in _logarithms(weights))))
+    value = as_scalar(sympy.Add(*(-term / scale for term in _logarithms(weights))))
     rate = Quantity(lay.Letter("H"), value)
 
     def explain() -> Iterator[Part]:

@@ -14,8 +14,8 @@ from exactmc.algebra.sparse import Matrix, Vector
 from exactmc.answer import Answer
 from exactmc.derivation import layout as lay
 from exactmc.derivation.blocks import say
-from exactmc.derivation.formula import Grid, Quantity, Relation, add, equal, multiply
-from exactmc.derivation.steps import Part, calculation, note
+from exactmc.derivation.formula import Grid, Quantity, Relation, add, equal, multiply, stated
+from exactmc.derivation.steps import Likewise, Part, calculation, note
 from exactmc.derivation.structure_steps import Decision, Refinement, rounds
 from exactmc.errors import InputError, blaming, quoted
 from exactmc.labels import GroupLabels, Labels
@@ -155,7 +155,7 @@ def lumped_matrix(chain: MarkovChain, partition: Partition) -> Answer:
     def explain() -> Iterator[Part]:
         yield from lumping.explain()
         named = matrix.quantity()
-        yield calculation("Their common values are the lumped matrix:", equal(named, named.written()), working=True)
+        yield Likewise((calculation("", stated(named)),), lead=say("Their common values are the lumped matrix."))
 
     return Answer(chain, matrix, say("the lumped matrix"), explain)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from exactmc.algebra import graphs
 from exactmc.algebra.region import Region
-from exactmc.algebra.scalars import ONE, ZERO, Scalar, numerator, product
+from exactmc.algebra.scalars import ONE, ZERO, Scalar, is_rational, numerator, product
 from exactmc.algebra.solve import balancing_weights
 from exactmc.algebra.sparse import Matrix, Vector
 from exactmc.answer import Answer
@@ -57,7 +57,7 @@ class Obstacles:
             sides = dict.fromkeys(product(self.region.possible_zeros(numerator(gap))) for gap in self.gaps)
             equations = [lay.run(spell(side), lay.EQUALS, lay.Digits("0")) for side in sides]
             sentence = say(
-                f"{subject} is not {adjective} in general. It is so exactly when {{}}.", enumerated(equations)
+                f"{subject} is {adjective} exactly when {{}}. So in general it is not.", enumerated(equations)
             )
         return Finding(lay.Function(adjective), not self.gaps, prose(sentence), adjective=adjective)
 
@@ -130,6 +130,11 @@ def _flow_witness(chain: MarkovChain) -> Iterator[Part]:
     yield Decision(_REVERSIBLE, equal(Grid(flows), Grid(flows.transpose())), True, closing=() if complete else closing)
 
 
+def _multiplied_out(factors: Sequence[Quantity]) -> Relation:
+    values = [factor.value for factor in factors]
+    return equal(multiply(*factors), *([multiply(*values)] if is_rational(values) else []), product(values))
+
+
 def _cycle_witness(chain: MarkovChain, cycle: Sequence[int], in_general: bool) -> Iterator[Part]:
     ways = [[step_probability(chain, i, j) for i, j in zip(way, way[1:])] for way in (cycle, cycle[::-1])]
     there, back = (multiply(*way) for way in ways)
@@ -140,7 +145,7 @@ def _cycle_witness(chain: MarkovChain, cycle: Sequence[int], in_general: bool) -
             PI,
             graph_of(chain).path(cycle),
         ),
-        *(equal(multiply(*way), multiply(*(p.value for p in way)), multiply(*way).evaluate()) for way in ways),
+        *map(_multiplied_out, ways),
     )
     closing = "These differ, so detailed balance fails."
     if in_general:
