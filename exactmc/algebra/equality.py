@@ -14,7 +14,7 @@ from exactmc.algebra.convert import NotRational, from_sympy, to_sympy
 from exactmc.algebra.enclosure import is_surely_nonzero
 from exactmc.algebra.normal_form import is_proved_zero
 from exactmc.algebra.recurrences import order_of
-from exactmc.algebra.region import Point, Region
+from exactmc.algebra.region import Inequality, Point, Region
 from exactmc.algebra.scalars import Rational, RationalFunction, Scalar, parameters, substitute
 
 Value: TypeAlias = Scalar | ClosedForm | sympy.Expr
@@ -131,6 +131,8 @@ def _terms_needed(claimed: Value, true: Value) -> int | None:
 
 def _is_proved_equal(claimed: Value, true: Value, domain: Domain, needed: int | None) -> bool:
     formula = _expression(claimed)
+    if isinstance(cases := _expression(true) if isinstance(true, sympy.Basic) else None, sympy.Piecewise):
+        return _is_proved_by_cases(formula, cases, domain)
     if not isinstance(true, ClosedForm) or needed is None:
         return is_proved_zero(formula - _expression(true), domain.region, domain.least)
     first = domain.least.get(true.index, 0)
@@ -138,6 +140,22 @@ def _is_proved_equal(claimed: Value, true: Value, domain: Domain, needed: int | 
         gap = value_at(formula, {true.index: Rational(n)}) - to_sympy(term)
         if gap.has(sympy.nan) or not is_proved_zero(gap, domain.region):
             return False
+    return True
+
+
+def _is_proved_by_cases(formula: sympy.Expr, cases: sympy.Piecewise, domain: Domain) -> bool:
+    earlier: list[Any] = []
+    for value, condition in cases.args:
+        own = sympy.And.make_args(condition)
+        gap, region = formula - value, domain.region
+        for fact in (fact for fact in (*own, *earlier) if fact.is_Relational):
+            if isinstance(fact, sympy.Eq):
+                gap = gap.xreplace({fact.lhs: fact.rhs})
+            elif not isinstance(fact, sympy.Ne):
+                region = region.where(Inequality(from_sympy(fact.gts - fact.lts), fact.rel_op.replace("<", ">")))
+        if gap.has(sympy.nan, sympy.zoo) or not is_proved_zero(gap, region, domain.least):
+            return False
+        earlier += [~condition] * (len(own) == 1)
     return True
 
 

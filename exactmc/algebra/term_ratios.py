@@ -73,8 +73,11 @@ class Series:
     ratio: Scalar
     name: str
 
+    def ratio_at(self, k: int) -> Scalar:
+        return substitute(self.ratio, {self.name: Rational(k)})
+
     def term(self, count: int) -> Scalar:
-        return product(substitute(self.ratio, {self.name: Rational(k)}) for k in range(count))
+        return product(map(self.ratio_at, range(count)))
 
     def limit(self, region: Region) -> Scalar | None:
         """The limit of the ratio, or None if it is infinite."""

@@ -19,6 +19,7 @@ LONGEST_WORKING_SUM = 40
 SIGNIFICANT_DIGITS = 4
 
 _FUNCTION_NAMES = {"acos": "arccos", "asin": "arcsin", "atan": "arctan", "log": "ln"}
+_RELATIONS = {"==": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 _BRACKETS = {"Abs": "||", "floor": "⌊⌋", "ceiling": "⌈⌉"}
 
 
@@ -32,6 +33,11 @@ def spell(value: Entry, in_full: bool = False) -> Layout:
     if isinstance(value, ClosedForm):
         return speller.closed_form(value)
     return speller.expression(to_sympy(value) if isinstance(value, RationalFunction) else value)
+
+
+def spell_descending(value: sympy.Expr) -> Layout:
+    """The value with the highest powers first, as befits a state or a count: i + 1, not 1 + i."""
+    return _Speller(in_full=False, descending=True).expression(value)
 
 
 def spell_term(term: Term, index: str, coefficient: Layout | None = None) -> Layout:
@@ -65,8 +71,8 @@ def decimal(value: Rational, significant: int = SIGNIFICANT_DIGITS) -> tuple[Lay
 
 
 class _Speller:
-    def __init__(self, in_full: bool) -> None:
-        self.in_full = in_full
+    def __init__(self, in_full: bool, descending: bool = False) -> None:
+        self.in_full, self.descending = in_full, descending
 
     def whole(self, number: Any) -> Layout:
         text = digits(number)
@@ -84,17 +90,28 @@ class _Speller:
         if node.is_Symbol:
             return lay.variable(node.name)
         if node.is_Add:
-            return self.sum(node)
+            return self.sum(node, self.descending)
         if node.is_Mul or (node.is_Pow and node.exp.is_Rational and node.exp < 0):
             return self.product(node)
         if node.is_Pow:
             if node.exp == sympy.S.Half:
                 return lay.Radical(self.expression(node.base))
             return lay.raised(self.expression(node.base), self.expression(node.exp))
+        if node.is_Relational or isinstance(node, sympy.And | sympy.Piecewise):
+            return self.cases(node)
         if node.is_Atom:
             signs = {sympy.oo: lay.INFINITY, -sympy.oo: lay.run(lay.MINUS, lay.INFINITY), sympy.pi: Variable("π")}
             return signs.get(node) or Variable(str(node).lower())
         return self.function(type(node).__name__, [self.expression(argument) for argument in node.args])
+
+    def cases(self, node: Any) -> Layout:
+        """A condition, or values with the condition of each in brackets."""
+        if node.is_Relational:
+            return lay.joined(map(self.expression, node.args), Sign(_RELATIONS[node.rel_op]))
+        if isinstance(node, sympy.And):
+            return lay.joined(map(self.expression, node.args), Sign("and"))
+        conditions = (Function("otherwise") if c is sympy.true else self.expression(c) for _, c in node.args)
+        return lay.joined(lay.run(self.expression(x), Fence(c, "[]")) for (x, _), c in zip(node.args, conditions))
 
     def function(self, name: str, arguments: list[Layout]) -> Layout:
         if name in _BRACKETS:

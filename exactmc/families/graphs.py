@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from exactmc.algebra.scalars import ONE
 from exactmc.errors import TooLarge
 from exactmc.families.frame import Assume, Initial, family
-from exactmc.families.rules import read_rule, refuse_initial
+from exactmc.families.rules import Rule, numbered_chain, read_rule, refuse_initial
 from exactmc.models.any_size import AnySizeCompleteGraph, AnySizeLine, Moves
-from exactmc.models.chain import MarkovChain, as_given
+from exactmc.models.chain import MarkovChain
 from exactmc.models.tables import check_size
 from exactmc.notation.entries import read_count
 
@@ -18,10 +18,12 @@ MAX_COMPLETE_GRAPH = 2000
 Size = Annotated[object, "the number of vertices: a number, or a letter such as n"]
 
 
-def _walk(size: int, neighbours: Callable[[int], Sequence[int]], initial: object, assume: object) -> MarkovChain:
+def _walk(
+    rule: Rule, size: int, neighbours: Callable[[int], Sequence[int]], initial: object, assume: object
+) -> MarkovChain:
     check_size(size)
     rows = (dict.fromkeys(near, ONE / len(near)) for near in map(neighbours, range(size)))
-    return MarkovChain(as_given(rows), initial=initial, assume=assume)
+    return numbered_chain(list(rows), rule, initial, assume)
 
 
 @family
@@ -38,7 +40,7 @@ def complete_graph(size: Size, initial: Initial = None, assume: Assume = None) -
     count = read_count(rule.size, "the size")
     if count > MAX_COMPLETE_GRAPH:
         raise TooLarge(f"a complete graph may have at most {MAX_COMPLETE_GRAPH:,} vertices; try size n", at=size)
-    return _walk(count, lambda u: [v for v in range(count) if v != u], initial, assume)
+    return _walk(rule, count, lambda u: [v for v in range(count) if v != u], initial, assume)
 
 
 @family
@@ -55,4 +57,4 @@ def path_graph(size: Size, initial: Initial = None, assume: Assume = None) -> An
             rule.size - 1, Moves(ONE / 2, ONE / 2, ONE, ONE), rule.known, partial(path_graph, size, None)
         )
     count = read_count(rule.size, "the size")
-    return _walk(count, lambda u: [v for v in (u - 1, u + 1) if 0 <= v < count], initial, assume)
+    return _walk(rule, count, lambda u: [v for v in (u - 1, u + 1) if 0 <= v < count], initial, assume)

@@ -7,39 +7,41 @@ from typing import Annotated, Any
 from exactmc.algebra.scalars import ONE, ZERO, Scalar, parameters
 from exactmc.errors import InputError, blaming
 from exactmc.families.frame import Assume, Initial, family
-from exactmc.families.rules import Rule, read_rule, refuse_initial
+from exactmc.families.rules import Rule, numbered_chain, read_rule, refuse_initial
 from exactmc.models.any_size import AnySizeLine, Moves
-from exactmc.models.chain import MarkovChain, as_given
+from exactmc.models.chain import MarkovChain
 from exactmc.models.infinite import STATE, BirthDeathChain, at_state
 from exactmc.models.tables import check_size
 from exactmc.notation.entries import read_count
 
 
 def _line(
-    top: int, up: Callable[[int], Scalar], down: Callable[[int], Scalar], initial: object, assume: object
+    rule: Rule, top: int, up: Callable[[int], Scalar], down: Callable[[int], Scalar], initial: object, assume: object
 ) -> MarkovChain:
     check_size(top + 1)
     rows = []
     for i in range(top + 1):
         rise, fall = up(i) if i < top else ZERO, down(i) if i else ZERO
         rows.append({j: p for j, p in ((i - 1, fall), (i, ONE - rise - fall), (i + 1, rise)) if p})
-    return MarkovChain(as_given(rows), initial=initial, assume=assume)
+    return numbered_chain(rows, rule, initial, assume)
 
 
-def even_line(rule: Rule, top: Scalar, moves: Moves, initial: object, assume: object, again: Callable[..., Any]) -> Any:
+def _even_line(
+    rule: Rule, top: Scalar, moves: Moves, initial: object, assume: object, again: Callable[..., Any]
+) -> Any:
     """The chain with the same steps at every inner state. `again` builds it under other assumptions."""
     if rule.has_letter:
         refuse_initial(initial)
         return AnySizeLine(top, moves, rule.known, again)
     last = read_count(top, "the last state")
-    model = _line(
+    return _line(
+        rule,
         last,
         lambda i: moves.up if i else moves.from_bottom,
         lambda i: moves.down if i < last else moves.from_top,
         initial,
         assume,
     )
-    return model.with_symbols(rule.known.symbols)
 
 
 @family
@@ -59,7 +61,7 @@ def queue(
     up, down = rule.chances
     with blaming(arrival, "in the queue"):
         again = partial(queue, capacity, arrival, service, None)
-        return even_line(rule, rule.size, Moves(up, down, up, down), initial, assume, again)
+        return _even_line(rule, rule.size, Moves(up, down, up, down), initial, assume, again)
 
 
 @family
@@ -79,15 +81,14 @@ def gamblers_ruin(
     up, down = rule.chances[0], ONE - rule.chances[0] if lose is None else rule.chances[1]
     with blaming(win, "in the game"):
         again = partial(gamblers_ruin, goal, win, lose, None)
-        return even_line(rule, rule.size, Moves(up, down, ZERO, ZERO), initial, assume, again)
+        return _even_line(rule, rule.size, Moves(up, down, ZERO, ZERO), initial, assume, again)
 
 
 def _listed_line(up: Sequence[object], down: Sequence[object], initial: object, assume: object) -> MarkovChain:
     if len(up) != len(down):
         raise InputError("up lists the steps from 0 to N - 1 and down those from 1 to N, so they are equally long", up)
     rule = read_rule(len(up), "the last state", [*up, *down], assume, least=0)
-    model = _line(len(up), lambda i: rule.chances[i], lambda i: rule.chances[len(up) + i - 1], initial, assume)
-    return model.with_symbols(rule.known.symbols)
+    return _line(rule, len(up), lambda i: rule.chances[i], lambda i: rule.chances[len(up) + i - 1], initial, assume)
 
 
 @family
@@ -117,7 +118,6 @@ def birth_death(
             refuse_initial(initial)
             return BirthDeathChain(rise, fall, at_state(first, 0), rule.known, again)
         if STATE not in parameters(rule.chances):
-            return even_line(rule, rule.size, Moves(rise, fall, first, fall), initial, assume, again)
+            return _even_line(rule, rule.size, Moves(rise, fall, first, fall), initial, assume, again)
         top = read_count(rule.size, "with probabilities that depend on i, the last state")
-        model = _line(top, lambda i: at_state(rise if i else first, i), partial(at_state, fall), initial, assume)
-    return model.with_symbols(rule.known.symbols)
+        return _line(rule, top, lambda i: at_state(rise if i else first, i), partial(at_state, fall), initial, assume)

@@ -1,12 +1,18 @@
 """What the families share whose size may be a letter, or infinite."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import sympy
+
+from exactmc.algebra.convert import plain
 from exactmc.algebra.scalars import Scalar, parameters
+from exactmc.algebra.sparse import Row
 from exactmc.errors import InputError, blaming
+from exactmc.labels import Labels
 from exactmc.models.any_size import read_size
 from exactmc.models.assumptions import Assumptions, read_statements
+from exactmc.models.chain import MarkovChain, as_given
 from exactmc.notation.entries import EntryReader, read_count
 
 
@@ -38,3 +44,24 @@ def refuse_initial(initial: object) -> None:
         raise InputError(
             "this chain has no fixed list of states for an initial law; give a question its start", initial
         )
+
+
+class _SizedStates(Labels):
+    """0, 1, 2, ..., where a state may still be called N - 1 once N has been given a value."""
+
+    def __init__(self, count: int, known: Assumptions) -> None:
+        super().__init__(range(count))
+        self.known = known
+
+    def find(self, label: object) -> int | None:
+        if (found := super().find(label)) is not None or not isinstance(label, str | sympy.Expr):
+            return found
+        try:
+            return super().find(plain(self.known.applied(EntryReader(self.known.definitions)(label))))
+        except InputError:
+            return None
+
+
+def numbered_chain(rows: Sequence[Row], rule: Rule, initial: object, assume: object) -> MarkovChain:
+    states = _SizedStates(len(rows), rule.known) if rule.known.definitions else None
+    return MarkovChain(as_given(rows), states, initial, assume).with_symbols(rule.known.symbols)

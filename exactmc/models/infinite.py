@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -36,11 +37,23 @@ class Arm(NamedTuple):
     weight: Scalar
     onward: Series
 
+    @property
+    def whole(self) -> Series | None:
+        """The weights from the origin on, if its step follows the same formula as the others."""
+        series = Series(shifted(self.onward.ratio, STATE, -1), STATE)
+        try:
+            return series if series.ratio_at(0) == self.weight else None
+        except ZeroDivisionError:
+            return None
+
 
 class InfiniteChain(DescribedChain):
     origin: int = 0
     directions: tuple[int, ...] = (1,)
     overview = ("recurrence",)
+
+    @abstractmethod
+    def arm(self, direction: int) -> Arm: ...
 
     def _admit(self, known: Assumptions, first: Sequence[Scalar], moves: Sequence[Scalar]) -> None:
         """Check the chances of the moves from the origin, and those from each other state."""

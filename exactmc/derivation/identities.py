@@ -1,0 +1,160 @@
+"""Relations between formulas in whole-number letters such as N and i, checked for all their values at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import sympy
+
+from exactmc.algebra.convert import from_sympy, to_sympy
+from exactmc.algebra.equality import as_scalar
+from exactmc.algebra.normal_form import is_proved_zero
+from exactmc.algebra.region import Region
+from exactmc.algebra.scalars import Rational, RationalFunction, Scalar
+from exactmc.algebra.term_ratios import is_always_positive
+from exactmc.derivation import layout as lay
+from exactmc.derivation.formula import Assignment, Formula, Negative, Number, Product, Relation
+from exactmc.derivation.layout import Layout
+from exactmc.derivation.spell import spell, spell_descending
+
+
+def expression(value: Any) -> Any:
+    return to_sympy(value) if isinstance(value, Rational | RationalFunction) else sympy.S(value)
+
+
+def tidy(value: Any) -> Any:
+    """The expression, in lowest terms if it is rational."""
+    found = expression(as_scalar(expression(value)))
+    return sympy.factor(found) if found.is_Add and len(found.args) > 3 and found.is_polynomial() else found
+
+
+class _Term(Number):
+    def layout(self) -> Layout:
+        return spell_descending(self.value)
+
+
+def term(value: Any) -> Formula:
+    return value if isinstance(value, Formula) else _Term(expression(value))
+
+
+def times(*factors: Any) -> Formula:
+    """The product, without writing a factor 1."""
+    if not isinstance(factors[0], Formula) and expression(factors[0]) == -1:
+        return Negative(times(*factors[1:]))
+    kept = tuple(term(x) for x in factors if isinstance(x, Formula) or expression(x) != 1) or (term(1),)
+    return kept[0] if len(kept) == 1 else Product(kept)
+
+
+def named(symbol: Layout, *places: Any) -> Layout:
+    """h(N − 1)."""
+    return lay.run(symbol, lay.Fence(lay.joined(term(place).layout() for place in places)))
+
+
+def by_cases(cases: Sequence[tuple[Any, Any]]) -> Any:
+    """One value, from each case's value and condition."""
+    return cases[0][0] if len({value for value, _ in cases}) == 1 else sympy.Piecewise(*cases, evaluate=False)
+
+
+@dataclass(frozen=True)
+class Local(Formula):
+    """A name that has this value only within one case, so that other cases may use it too."""
+
+    name: Layout
+    value: Any
+
+    def evaluate(self) -> Any:
+        return expression(self.value)
+
+    def layout(self) -> Layout:
+        return self.name
+
+
+@dataclass(frozen=True)
+class Branch(Formula):
+    """The answer under its name, taken in one of its cases."""
+
+    name: Layout
+    entry: Any
+    case: int = 0
+
+    def evaluate(self) -> Any:
+        return self.entry.args[self.case][0] if isinstance(self.entry, sympy.Piecewise) else expression(self.entry)
+
+    def layout(self) -> Layout:
+        return self.name
+
+    def assignments(self) -> Iterator[Assignment]:
+        yield self.name, self.entry
+
+
+@dataclass(frozen=True)
+class Concluded(Local):
+    """The words that conclude an argument, which give `subject` its value."""
+
+    subject: Layout
+
+    def assignments(self) -> Iterator[Assignment]:
+        yield self.subject, self.value
+
+
+@dataclass(frozen=True)
+class Limit(Formula):
+    """The limit of a rational function that is positive far out, as its variable grows."""
+
+    function: sympy.Expr
+    variable: sympy.Symbol
+
+    def evaluate(self) -> Any:
+        above, below = (sympy.Poly(side, self.variable) for side in sympy.fraction(sympy.together(self.function)))
+        if above.degree() == below.degree():
+            return above.LC() / below.LC()
+        return sympy.oo if above.degree() > below.degree() else sympy.S.Zero
+
+    def layout(self) -> Layout:
+        growing, shown = lay.run(spell(self.variable), lay.ARROW, lay.INFINITY), spell_descending(self.function)
+        return lay.run(lay.Scripts(lay.Function("lim"), growing), lay.Fence(shown) if lay.is_sum(shown) else shown)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Where relations are claimed: in a region, with some letters whole and some parameters fixed."""
+
+    region: Region = Region()
+    whole: tuple[str, ...] = ()
+    fixed: Mapping[str, Scalar] = field(default_factory=dict)
+
+    def __call__(self, *members: Any, sign: str = "=") -> Relation:
+        return Proved(tuple(map(term, members)), sign, self)
+
+    def holds(self, left: Any, sign: str, right: Any) -> bool:
+        if left == right:
+            return sign in "=≤≥"
+        gap = (left - right).xreplace({sympy.Symbol(name): to_sympy(x) for name, x in self.fixed.items()})
+        if gap.has(sympy.oo, -sympy.oo, sympy.zoo, sympy.nan):
+            return False
+        if sign == "=":
+            return is_proved_zero(gap, self.region, self.whole)
+        return self.region.sign(from_sympy(gap if sign in ">≥" else -gap), strict=sign in "<>") == 1
+
+
+@dataclass(frozen=True)
+class Proved(Relation):
+    setting: Setting = field(default=Setting(), compare=False)
+
+    def evaluate(self) -> bool:
+        values = [expression(member.evaluate()) for member in self.members]
+        return all(self.setting.holds(a, self.sign, b) for a, b in zip(values, values[1:]))
+
+
+@dataclass(frozen=True)
+class PositiveOnward(Relation):
+    """member > 0, where `onward` is the member as a function of a whole number `name` that starts at 1."""
+
+    onward: tuple[Scalar, ...] = ()
+    name: str = ""
+    region: Region = Region()
+
+    def evaluate(self) -> bool:
+        return all(is_always_positive(x, self.name, 1, self.region) for x in self.onward)
