@@ -27,7 +27,7 @@ from exactmc.questions.frame import Start, Targets, question
 from exactmc.questions.narration import all_equal, generic, graph_of, namer, origin
 from exactmc.shapes.numbers import VectorValue
 
-H, K = Letter("h"), Letter("k")
+G, H, K = Letter("g"), Letter("h"), Letter("k")
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,18 @@ class Hitting:
         wanted = self.certain if self.start is None or self.start in self.certain else []
         return FirstStep(self.chain.rows, dict.fromkeys(wanted, ONE), dict.fromkeys(self.targets, ZERO))
 
+    @cached_property
+    def weighted_times(self) -> FirstStep:
+        """The mean times, counted as 0 on the paths that miss the targets."""
+        costs = {i: self.probabilities.values[i] for i in sorted([*self.doubtful, *self.certain])}
+        return FirstStep(self.chain.rows, costs, dict.fromkeys([*self.targets, *self.hopeless], ZERO))
+
+    def refuse_if_hopeless(self, start: object) -> None:
+        if self.start in self.hopeless:
+            raise InputError(
+                f"the target cannot be reached from {quoted(start)}: the condition has probability 0", at=start
+            )
+
     def mean_times(self) -> dict[int, Any]:
         return dict.fromkeys([*self.hopeless, *self.doubtful], sympy.oo) | self.times.values
 
@@ -117,6 +129,16 @@ class Hitting:
             "Conditioning on the first step therefore gives {} with exactly one solution:", _equations(self.doubtful)
         )
         yield from self.probabilities.explain(self.chain, symbol, lead, None if every else self.start, by_inverse)
+
+    def explain_weighted_times(self, by_inverse: bool = False, last: int | None = None) -> Iterator[Part]:
+        yield from self.explain_probabilities(H, by_inverse, every=True)
+        yield note(
+            "Let {} be the mean of the time, counted as 0 on the paths that miss the target. It is 0 on the target "
+            "and where the target cannot be reached.",
+            generic(G, "i"),
+        )
+        lead = say("The first step counts only if the target is reached, which has probability {}, so", generic(H, "i"))
+        yield from solving(self.weighted_times.equations(namer(self.chain, G), lead), last)
 
     def explain_times(
         self,
@@ -198,10 +220,7 @@ def hitting_time(
     subject = say("the mean time to reach {}{}", hitting.goal(), origin(chain, hitting.start))
     if given_hit:
         subject = say("{}, given that it is reached", subject)
-        if hitting.start in hitting.hopeless:
-            raise InputError(
-                f"the target cannot be reached from {quoted(start)}: the condition has probability 0", at=start
-            )
+        hitting.refuse_if_hopeless(start)
         if hitting.hopeless:
             return _time_given_hit(hitting, subject, start, by_inverse)
     shape = VectorValue(K, chain.states, hitting.mean_times()).narrowed(start)
@@ -209,25 +228,15 @@ def hitting_time(
 
 
 def _time_given_hit(hitting: Hitting, subject: Text, start: object, by_inverse: bool) -> Answer:
-    chain, chance = hitting.chain, hitting.probabilities.values
-    costs = {i: chance[i] for i in sorted([*hitting.doubtful, *hitting.certain])}
-    weighted = FirstStep(chain.rows, costs, dict.fromkeys([*hitting.targets, *hitting.hopeless], ZERO))
-    means = {i: weighted.values[i] / chance[i] if chance[i] else None for i in hitting.relevant}
+    chain, chance, weighted = hitting.chain, hitting.probabilities.values, hitting.weighted_times.values
+    means = {i: weighted[i] / chance[i] if chance[i] else None for i in hitting.relevant}
 
     def explain() -> Iterator[Part]:
-        g = Letter("g")
-        yield from hitting.explain_probabilities(H, by_inverse, every=True)
-        yield note(
-            "Let {} be the mean of the time, counted as 0 on the paths that miss the target. It is 0 on the target "
-            "and where the target cannot be reached.",
-            generic(g, "i"),
-        )
-        lead = say("The first step counts only if the target is reached, which has probability {}, so", generic(H, "i"))
-        yield from solving(weighted.equations(namer(chain, g), lead), hitting.start)
+        yield from hitting.explain_weighted_times(by_inverse, hitting.start)
         lines = []
         for i in hitting.relevant if hitting.start is None else [hitting.start]:
             mean = Quantity(namer(chain, K)(i), means[i])
-            ratio = over(Quantity(namer(chain, g)(i), weighted.values[i]), Quantity(namer(chain, H)(i), chance[i]))
+            ratio = over(Quantity(namer(chain, G)(i), weighted[i]), Quantity(namer(chain, H)(i), chance[i]))
             lines.append(stated(mean, ratio) if chance[i] else stated(mean))
         yield calculation(say("The mean time {}, given a hit, is the quotient:", generic(K, "i")), *lines)
 

@@ -35,6 +35,14 @@ def _again(answer: Answer, **changes: Any) -> list[Any]:
     return answer.asked.function(answer.model, **{**answer.asked.arguments, **changes}).shape.listed()
 
 
+@mistakes_in("first-passage", "first-passage-tail", "mean", "variance")
+def _time_off_by_one(answer: Answer) -> Iterator[Mistake]:
+    time = read_time(answer.model, answer.asked.arguments["steps"])
+    for other in (time + 1, time - 1) if isinstance(time, int) else ():
+        explanation = f"This is the value at time {other}, not {time}."
+        yield _like(answer, "time off by one", explanation, "Count the steps again.", _again(answer, steps=other))
+
+
 @mistakes_in("stationary")
 def _right_eigenvector(answer: Answer) -> Iterator[Mistake]:
     explanation, hint = "This solves Pπ = π in place of πP = π.", "Check on which side π multiplies P."

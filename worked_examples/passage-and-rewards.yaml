@@ -1,0 +1,21 @@
+title: Waiting times and rewards
+problems:
+  - title: Two heads in a row
+    text: A fair coin is tossed until it shows two heads in a row.
+    states: [none, H, HH]
+    transitions: [[1/2, 1/2, 0], [1/2, 0, 1/2], [0, 0, 1]]
+    initial: none
+    questions:
+      - {ask: first-passage, to: HH, steps: 4, answer: 1/8}
+      - {ask: first-passage-generating-function, to: HH, answer: z^2/(4 - 2z - z^2)}
+      - {ask: hitting-time-variance, to: HH, start: none, answer: 22}
+      - {ask: expected-visits, state: H, start: none, answer: 2}
+      - {ask: total-reward, reward: [-1, 3, 0], to: HH, start: none, answer: 2}
+  - title: A machine
+    text: A working machine earns 3 a day and breaks with probability p. A repair costs 1 a day.
+    states: [up, down]
+    transitions: [[1 - p, p], [1/2, 1/2]]
+    questions:
+      - {ask: first-passage-tail, to: down, start: up, steps: n, answer: (1 - p)^n}
+      - {ask: discounted-reward, reward: [3, -1], discount: 1/2, start: up, at: {p: 1/2}, answer: 4}
+      - {ask: for-which, of: long-run-reward, arguments: {reward: [3, -1]}, above: 1, answer: p < 1/2}
