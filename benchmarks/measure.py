@@ -19,6 +19,9 @@ PRIME = 2**61 - 1
 _SECONDS_OF_REPEATS = 2
 _MOST_REPEATS = 200
 
+# A child inherits its parent's peak memory, so children come from a server that never holds a job.
+_CONTEXT = multiprocessing.get_context("forkserver")
+
 
 class Measurement(NamedTuple):
     """The best time, the peak memory, and the values modulo a prime; or why there are none."""
@@ -66,9 +69,8 @@ def _work(solver: str, job: Job, pipe: Connection) -> None:
 
 def measure(solver: str, job: Job, limit: float) -> Measurement:
     """`solver` is a module in `solvers`, perhaps followed by a colon and a setting. `limit` is for one solve."""
-    context = multiprocessing.get_context("spawn")
-    receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=_work, args=(solver, job, sender))
+    receiver, sender = _CONTEXT.Pipe(duplex=False)
+    process = _CONTEXT.Process(target=_work, args=(solver, job, sender))
     process.start()
     sender.close()
     try:

@@ -24,7 +24,7 @@ class Labels:
         self.kind = kind
         self._labels = tuple(str(label) if isinstance(label, str) else label for label in given)
         self.names = tuple(map(str, self._labels))
-        self._positions = {name: position for position, name in enumerate(self.names)}
+        self._positions = dict(zip(self.names, range(len(given))))
         if len(self._positions) < len(given):
             last = next(self._positions[name] for i, name in enumerate(self.names) if self._positions[name] != i)
             raise InputError(f"the {kind} {quoted(given[last])} is named twice", at=given[last])

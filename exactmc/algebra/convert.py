@@ -104,7 +104,7 @@ class Converter:
         names, terms = polynomial.context().names(), []
         for powers, coefficient in polynomial.terms():
             if (names, powers) not in self._monomials:
-                order = sorted((power > 1, name, int(power)) for name, power in zip(names, powers) if power)
+                order = sorted((int(power > 1), name, int(power)) for name, power in zip(names, powers) if power)
                 self._monomials[names, powers] = [self._monomial(name, power) for _, name, power in order], order
             factors, order = self._monomials[names, powers]
             if coefficient != 1 or not factors:

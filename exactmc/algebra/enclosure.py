@@ -10,6 +10,7 @@ from flint import acb, arb, ctx, fmpq, fmpq_poly
 from exactmc.algebra.scalars import Rational
 
 _PRECISIONS = (64, 256, 1024, 8192)
+_MOST_ROOT_BITS = 100  # SymPy refines a root by bisection
 _METHODS = ("exp", "log", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "gamma")
 
 
@@ -20,6 +21,10 @@ class NoEnclosure(ArithmeticError):
 def _ball(node: Any, bound: Mapping[sympy.Symbol, acb]) -> Any:
     if node.is_Rational:
         return acb(arb(fmpq(node.p, node.q)))
+    if isinstance(node, sympy.CRootOf):
+        error = sympy.Rational(1, 2 ** min(ctx.prec, _MOST_ROOT_BITS))
+        centre = node.eval_rational(error, error).as_real_imag()
+        return acb(*(arb(fmpq(part.p, part.q), fmpq(1, error.q)) for part in centre))
     if node.is_Atom:
         known = {sympy.pi: acb.pi, sympy.E: lambda: acb(1).exp(), sympy.I: lambda: acb(0, 1)}
         if node is sympy.EulerGamma:

@@ -12,6 +12,7 @@ from exactmc.questions.frame import Question
 from exactmc.sheets.checking import check_sheets
 from exactmc.sheets.handout import Handout, answers_json
 from exactmc.sheets.model_keys import FileReader, build_model
+from exactmc.sheets.model_tables import is_inline_matrix
 from exactmc.sheets.sheet import Problem, Sheet, Task, load_with
 
 
@@ -25,7 +26,7 @@ def take_model(options: dict[str, Any], reader: FileReader) -> FiniteChain:
         if bad := [setting for setting in settings if setting.count("=") != 1]:
             raise InputError(f"--at takes NAME=VALUE, not {quoted(bad[0])}")
         keys["at"] = dict(setting.replace(" ", "").split("=") for setting in settings)
-    if given.lstrip().startswith("[") or ";" in given:
+    if is_inline_matrix(given):
         with blaming(Place("the matrix on the command line")):
             return build_model({table_key: given, **keys})
     return load_with(reader, Path(given), keys, table_key)

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from exactmc.algebra.closed_form import ClosedForm
-from exactmc.algebra.convert import plain, to_sympy
+from exactmc.algebra.convert import to_sympy
 from exactmc.algebra.digits import from_digits
 from exactmc.algebra.enclosure import NoEnclosure, bounds
 from exactmc.algebra.equality import Domain, as_scalar, compare, names_in, value_at
@@ -22,6 +21,7 @@ from exactmc.marking.verdict import EXACT, IMPRECISE, ROUNDED, UNDECIDED, WRONG
 from exactmc.notation.formulas import read_formula
 from exactmc.notation.numerals import read_decimal, read_numeral
 from exactmc.render.text import inline
+from exactmc.shapes.numbers import entry_to_json
 
 NO_VALUE = re.compile(
     r"(?:(?:the|it|there is|there's) )?(?:limit )?(?:(?:does ?n[o'’]t|do not) (?:exist|converge)|d\.?n\.?e|none|null"
@@ -35,7 +35,7 @@ _DECIMAL = re.compile(
 _REPEATING = re.compile(r"(\d*)[.,](\d*)\\(?:overline|bar|dot)\s*\{?(\d+)\}?")
 _FILLER = re.compile(
     r"^(?:~|about|approx\.?|approximately|roughly)\s*(?=[-\d.])"
-    r"|(?<=[\d)}])\s+(?:steps?|days?|moves?|tosses|flips|rolls|games|turns|visits|years|hours|minutes)$",
+    r"|(?<=[\d)}])\s+(?:steps?|days?|moves?|tosses|flips|rolls|games|turns|visits|years|hours|minutes|bits?|nats?)$",
     re.IGNORECASE,
 )
 _CONSTANTS = {"i": sympy.I, "I": sympy.I, "e": sympy.E}
@@ -135,7 +135,7 @@ def _read_form(text: str, scope: Scope, true: Entry) -> Typed:
         return Typed(text, None)
     if (number := read_numeral(text)) is not None:
         return Typed(text, number)
-    if "RootSum" in text and isinstance(true, ClosedForm) and text == plain(true.to_sympy()):
+    if "Root" in text and text == entry_to_json(true):
         return Typed(text, true)
     if not text:
         raise InputError("an entry is empty")

@@ -110,7 +110,7 @@ def judge_classes(text: str, true: ClassList) -> tuple[Judgement, Fraction]:
     for states, words in described:
         name = "{" + ", ".join(true.labels.names[i] for i in sorted(states)[:8]) + "}"
         if states not in facts:
-            problems.append(f"{name} is not a communicating class.")
+            problems.append(f"{name} is not a {true.noun}.")
         elif fault := next(
             filter(None, (_fault(said, facts[states], true) for said in _CLASS_WORDS.finditer(words))), None
         ):

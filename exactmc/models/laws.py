@@ -1,7 +1,10 @@
 """Turning rows as given into probability laws or rates, or saying exactly what is wrong with them."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from fractions import Fraction
+from itertools import chain
+from operator import itemgetter, methodcaller
+from typing import Any, NamedTuple
 
 from exactmc.algebra.convert import plain
 from exactmc.algebra.scalars import ONE, ZERO, Rational, RationalFunction, Scalar, total
@@ -11,6 +14,7 @@ from exactmc.labels import Labels
 from exactmc.models.assumptions import Assumptions, read_statements
 from exactmc.models.tables import RawRow
 from exactmc.notation.entries import EntryReader
+from exactmc.notation.numerals import read_numeral
 
 
 class Table(NamedTuple):
@@ -29,14 +33,20 @@ class Table(NamedTuple):
 
 def read_laws(tables: Sequence[Table], assume: object, normalise: bool) -> tuple[list[list[Vector]], Assumptions]:
     """The laws of each table, and what they and `assume` say about the parameters."""
+    plain_laws = [_plain_laws(table) for table in tables]
     read: EntryReader | None = EntryReader()
     while read:
-        numbers = [[_read_row(table, i, read) for i in range(len(table.rows))] for table in tables]
+        numbers = [
+            known or [_read_row(table, i, read) for i in range(len(table.rows))]
+            for table, known in zip(tables, plain_laws)
+        ]
         statements, symbols = read_statements(assume, read), read.symbols
         read = None if read.known else read.without_products()
     assumptions = Assumptions.from_statements(statements, symbols)
     symbolic: dict[Scalar, object] = {}
-    for table, rows in zip(tables, numbers):
+    for table, rows, known in zip(tables, numbers, plain_laws):
+        if known:
+            continue
         if assumptions.definitions:
             for i, row in enumerate(rows):
                 with blaming(table.rows[i].source):
@@ -78,6 +88,35 @@ def _settle_rates(table: Table, rows: list[Vector], symbolic: dict[Scalar, objec
                 f"{shortened(plain(needed))} to sum to 0; write ? there to have it filled in",
                 at=_culprit(given, i),
             )
+
+
+class _Probabilities(dict[Any, Rational]):
+    """The number for each numeral or pair of whole numbers. Raises KeyError for one that is negative or no number."""
+
+    def __missing__(self, key: Any) -> Rational:
+        value = Rational(*key) if isinstance(key, tuple) else read_numeral(key)
+        if value is None or value < ZERO:
+            raise KeyError(key)
+        self[key] = value
+        return value
+
+
+def _plain_laws(table: Table) -> list[Vector] | None:
+    """The laws, if every row is one already and all are in numerals or all in fractions: the usual case, read fast."""
+    given = [row.entries for row in table.rows]
+    flat: Any = list(chain.from_iterable(entries.values() for entries in given))
+    kinds = set(map(type, flat))
+    if kinds <= {Fraction, int}:
+        flat = map(methodcaller("as_integer_ratio"), flat)
+    elif not all(issubclass(kind, str) for kind in kinds):
+        return None
+    numbers = _Probabilities()
+    values = map(numbers.__getitem__, flat)
+    try:
+        rows = [Vector(filter(itemgetter(1), zip(entries, values))) for entries in given]
+    except (KeyError, InputError):
+        return None
+    return rows if not table.are_rates and all(sum(row.values(), ZERO) == ONE for row in rows) else None
 
 
 def _read_row(table: Table, position: int, read: EntryReader) -> Vector:

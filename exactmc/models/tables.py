@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import Any, NamedTuple
 
 from exactmc.errors import InputError, TooLarge, blaming, quoted
@@ -120,14 +121,26 @@ def column_labels(rows: list[Any] | Mapping[Any, Any], kind: str) -> Labels:
 
 
 def line_up_rows(rows: list[Any] | Mapping[Any, Any], down: Labels, across: Labels, what: str) -> list[RawRow]:
-    if isinstance(rows, Mapping):
+    if isinstance(rows, Mapping) and down == list(rows):
+        rows = list(rows.values())
+    elif isinstance(rows, Mapping):
         by_position = line_up(rows, down, what).entries
         if missing := [down.names[i] for i in range(len(down)) if i not in by_position]:
             raise InputError(f"{what} has no row for the {down.kind} {quoted(missing[0])}", at=rows)
         rows = [by_position[i] for i in range(len(down))]
     if len(rows) != len(down):
         raise InputError(f"{what} has {len(rows)} rows, but there are {len(down)} {down.kind}s", at=rows[-1])
-    return [line_up(row, across, f"row {quoted(name)} of {what}") for name, row in zip(down.names, rows)]
+    positions = {label: j for j, label in enumerate(across)}
+
+    def lined_up(name: str, row: Any) -> RawRow:
+        if isinstance(row, dict) and row.keys() <= positions.keys():
+            return RawRow(row if in_place else {positions[label]: entry for label, entry in row.items()}, row)
+        return line_up(row, across, f"row {quoted(name)} of {what}")
+
+    # Rows whose keys are their positions already need no copy.
+    keys = chain.from_iterable(row for row in rows if isinstance(row, dict))
+    in_place = across == list(range(len(across))) and set(map(type, keys)) == {int}
+    return list(map(lined_up, down.names, rows))
 
 
 def transpose(rows: list[RawRow], width: int) -> list[RawRow]:

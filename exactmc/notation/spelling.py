@@ -7,7 +7,25 @@ from collections.abc import Collection
 from exactmc.greek import GREEK, NAME_OF_GREEK
 
 FUNCTIONS = (
-    *("sqrt", "exp", "log", "ln", "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "arcsin", "arccos", "arctan"),
+    *(
+        "sqrt",
+        "exp",
+        "log",
+        "log2",
+        "log10",
+        "lg",
+        "ln",
+        "sin",
+        "cos",
+        "tan",
+        "asin",
+        "acos",
+        "atan",
+        "atan2",
+        "arcsin",
+        "arccos",
+        "arctan",
+    ),
     *("abs", "floor", "ceil", "ceiling", "min", "max", "binomial", "factorial", "harmonic", "kroneckerdelta"),
 )
 INFINITY_WORDS = ("oo", "inf", "infty", "infinity", "infinite")
@@ -45,6 +63,7 @@ def plain_spelling(text: str, names: Collection[str] = ()) -> str:
     text = re.sub("[₀-₉]+", lambda match: f"_{match[0]}", text)
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS).replace("**", "^").replace("==", "=")
     text = _without_latex(text)
+    text = re.sub(r"\blog\s*_(2|10)", r"log\1 ", text)
     text = _GREEK_LETTER.sub(lambda match: f" {NAME_OF_GREEK[match[1]]}{match[2] or ''} ", text)
     text = re.sub(r"\|([^|]+)\|", r" abs(\1)", text)
     text = _WORD.sub(lambda match: _word(match[0], names), text)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from exactmc.derivation import layout as lay
@@ -30,6 +30,7 @@ class ClassFacts(NamedTuple):
 class ClassList(Shape):
     labels: Labels
     classes: Sequence[ClassFacts]
+    noun: str = field(default="communicating class", kw_only=True)
 
     @property
     def properties(self) -> dict[str, bool]:

@@ -64,7 +64,9 @@ class Handout:
             names = chosen if isinstance(chosen, list) else str(chosen).split(",")
             with blaming(chosen):
                 views = {read_choice(name, ("matrix", "diagram", "nothing"), "view") for name in names}
-        elif self.part == "paper" and any(task.question.name == "transition-matrix" for task in problem.tasks):
+        elif self.part == "paper" and any(
+            task.question.name in ("transition-matrix", "generator") for task in problem.tasks
+        ):
             # The paper must not print what it asks for, but must still say what the chain is.
             views = set() if "text" in problem.keys else {"diagram"}
         else:
