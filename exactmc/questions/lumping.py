@@ -183,5 +183,5 @@ def coarsest_lumping(
                 yield from Obstacles(list((Vector(other) * -ONE + one).values()), region).must_not_vanish()
 
     facts = [ClassFacts(block, block[0] in chain.structure.recurrent, None) for block in last]
-    shape = BlockList(chain.states, facts, "block", "The only block is" if len(last) == 1 else "The blocks are")
+    shape = BlockList(chain.states, facts, "The only block is" if len(last) == 1 else "The blocks are", noun="block")
     return Answer(chain, shape, say("the coarsest lumping"), explain, must_not_vanish)

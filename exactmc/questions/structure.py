@@ -56,7 +56,9 @@ def cyclic_classes(
         yield from first_few(steps, MOST_CLASSES_SHOWN, "The other closed classes go the same way.")
 
     opening = "The only cyclic class is" if len(facts) == 1 else "The cyclic classes are"
-    return Answer(chain, BlockList(chain.states, facts, "cyclic class", opening), say("the cyclic classes"), explain)
+    return Answer(
+        chain, BlockList(chain.states, facts, opening, noun="cyclic class"), say("the cyclic classes"), explain
+    )
 
 
 @question

@@ -18,7 +18,6 @@ from exactmc.shapes.structures import ClassList
 class BlockList(ClassList):
     """Disjoint sets of states, each of which is a `noun`. They are typed and marked like communicating classes."""
 
-    noun: str
     opening: str
 
     def to_python(self, own: OwnSymbols) -> Any:
