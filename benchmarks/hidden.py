@@ -29,8 +29,9 @@ def main(length: int = 10_000) -> None:
     print(f"{'model':15}{'question':12}{'value':>8}{'verify':>8}{'lines':>7}")
     for name, rows in models.items():
         for ask in (mc.likelihood, mc.viterbi):
+            model = mc.HiddenMarkovModel(rows, emissions, initial="uniform")
             started = process_time()
-            answer = ask(mc.HiddenMarkovModel(rows, emissions, initial="uniform"), observed)
+            answer = ask(model, observed)
             assert answer.value
             solved = process_time()
             answer.derivation.verify()

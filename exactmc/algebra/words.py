@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpz
 
-from exactmc.algebra.scalars import ONE, Rational, Scalar, common_denominator, is_rational
+from exactmc.algebra.scalars import ONE, Rational, Scalar, common_denominator, is_rational, total
 from exactmc.algebra.sparse import Matrix, Row, Vector, vector_times
 
 Largest: TypeAlias = Callable[[Sequence[Any]], Any]
@@ -48,24 +48,33 @@ class Word:
     def _is_rational(self, row: Row) -> bool:
         return is_rational(row.values()) and all(is_rational(matrix.entries()) for matrix in self.matrices.values())
 
-    def stepwise(self, row: Row) -> Vector:
-        """The row times the product, one letter at a time."""
+    def _stepwise(self, row: Row) -> tuple[Vector, Scalar]:
         (whole, scale), first = self.cleared, common_denominator(row.values())
         result = Vector(row) * first
         for letter in self.letters:
             result = vector_times(result, whole[letter].rows)
-        return result * (ONE / (scale * first))
+        return result, scale * first
 
-    def after(self, row: Row) -> Vector:
-        """The row times the product."""
+    def _fastest(self, row: Row) -> tuple[Vector, Scalar]:
+        """The row times the product, as numerators and their denominator."""
         width = max((matrix.width for matrix in self.matrices.values()), default=0)
         if width > _WIDEST_IN_TREE or len(self.letters) <= width**2 or not self._is_rational(row):
-            return self.stepwise(row)
+            return self._stepwise(row)
         whole, scale = self.cleared
         dense = {letter: matrix.to_flint().numer_denom()[0] for letter, matrix in whole.items()}
-        result, first = Matrix([row], width).to_flint().numer_denom()
-        (entries,) = (result * _tree([dense[letter] for letter in self.letters])).tolist()
-        return Vector({j: Rational(entry, first) / scale for j, entry in enumerate(entries) if entry})
+        start, first = Matrix([row], width).to_flint().numer_denom()
+        (entries,) = _tree([start, *(dense[letter] for letter in self.letters)]).tolist()
+        return Vector({j: Rational(entry) for j, entry in enumerate(entries) if entry}), scale * Rational(first)
+
+    def after(self, row: Row, stepwise: bool = False) -> Vector:
+        """The row times the product. `stepwise` takes one letter at a time, which is slower but plainly right."""
+        result, scale = self._stepwise(row) if stepwise else self._fastest(row)
+        return result * (ONE / scale)
+
+    def total_after(self, row: Row) -> Scalar:
+        """The sum of the entries of `after`, for the price of one long gcd."""
+        result, scale = self._fastest(row)
+        return total(result.values()) / scale
 
     def heaviest(self, row: Row, largest: Largest) -> Heaviest:
         """The largest term in the row times the product, which must not be 0. `largest` chooses among formulas."""

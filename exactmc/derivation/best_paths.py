@@ -66,7 +66,7 @@ class Carried(Formula):
 
     def evaluate(self) -> Matrix:
         before = self.row.evaluate()
-        return Matrix([self.word.stepwise(before.rows[0])], before.width)
+        return Matrix([self.word.after(before.rows[0], stepwise=True)], before.width)
 
     def layout(self) -> Layout:
         return self.written

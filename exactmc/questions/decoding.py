@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice, product
 from math import prod
+from typing import Any
 
 from exactmc.algebra.scalars import ZERO
 from exactmc.algebra.sparse import Row
@@ -31,6 +32,7 @@ from exactmc.shapes.paths import WeighedPaths, path_layout, weight_name
 MOST_PATHS_LISTED = 100
 FEWEST_PATHS_LISTED = 10
 MOST_STATES_LISTED = 2_000
+_LONGEST_WITH_MISTAKES = 100
 
 
 def _most_listed(seen: Observations) -> int:
@@ -156,19 +158,18 @@ def posterior_decoding(model: HiddenMarkovModel, observed: Observed, prior_befor
 def _other_best_path(answer: Answer) -> Iterator[Mistake]:
     model, arguments, shape = answer.model, answer.asked.arguments, answer.shape
     seen = Observations.read(model, arguments["observed"], arguments.get("prior_before", False))
-    if isinstance(shape, BestPaths):
-        conditional = seen.joint(shape.paths[0]) / seen.likelihood
-        yield Mistake(
-            "conditional for joint",
-            "This is the path's probability given the outputs, not together with them.",
-            "Which probability is asked for?",
-            replace(shape, probability=SingleValue(Letter("w"), conditional)),
-        )
-    decoded = posterior_decoding(model, **arguments).shape
-    if isinstance(shape, BestPaths) and isinstance(decoded, BestPaths):
-        yield Mistake(
-            "state by state",
-            "This takes the most likely state at each time, which need not give the most likely path.",
-            "Is the path chosen as a whole?",
-            replace(shape, is_best=lambda path: decoded.is_best(path) and not shape.is_best(path)),
-        )
+    if len(seen) > _LONGEST_WITH_MISTAKES or not isinstance(shape, BestPaths):
+        return
+    yield Mistake(
+        "conditional for joint",
+        "This is the path's probability given the outputs, not together with them.",
+        "Which probability is asked for?",
+        replace(shape, probability=SingleValue(Letter("w"), seen.joint(shape.paths[0]) / seen.likelihood)),
+    )
+    decoded: Any = posterior_decoding(model, **arguments).shape
+    yield Mistake(
+        "state by state",
+        "This takes the most likely state at each time, which need not give the most likely path.",
+        "Is the path chosen as a whole?",
+        replace(shape, is_best=lambda path: decoded.is_best(path) and not shape.is_best(path)),
+    )

@@ -196,7 +196,8 @@ class _Round:
             yield from narrator.both_tables(defining=(self.number, k) == (1, 0))
 
         if self.number > 1:
-            yield note("Step {} starts from the model that step {} gave.", str(self.number), str(self.number - 1))
+            before = str(self.number - 1)
+            yield note("Now repeat with the model that step {} gave. Its weights carry the number {}.", before, before)
         yield from first_few((passes(*item) for item in enumerate(self._narrators)), 3, "The others go the same way.")
         for part in parts:
             symbol = self._symbol(_COUNTS[part])

@@ -101,7 +101,7 @@ class Observations:
 
     @cached_property
     def likelihood(self) -> Scalar:
-        return total(self.forward(self.last).values())
+        return self.word.total_after(self.start)
 
     def backward(self, k: int) -> Vector:
         return self.word[k:].transpose().after(self.ones)

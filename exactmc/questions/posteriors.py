@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Any, TypeAlias
 
 from exactmc.algebra.powers import times_power
-from exactmc.algebra.scalars import ZERO, total
+from exactmc.algebra.scalars import ZERO
 from exactmc.algebra.sparse import Matrix, Row, dot, vector_times
 from exactmc.answer import Answer
 from exactmc.derivation import layout as lay
@@ -66,15 +66,15 @@ class _Rows:
 def likelihood(model: HiddenMarkovModel, observed: Observed, prior_before: PriorBefore = False) -> Answer:
     """The probability of the outputs, by the forward algorithm. It is 0 if they are impossible."""
     seen = Observations.read(model, observed, prior_before)
-    row = seen.forward(seen.last)
 
     def explain() -> Iterator[Part]:
+        row = seen.forward(seen.last)
         narrator, k = Narrator(seen), seen.last if row else seen.impossible_at or 0
         yield from narrator.forward_to(k, row)
         lead = "Summing over the last state," if row else "No path gives the outputs so far, so whatever follows,"
         yield calculation(lead, narrator.summed(k, row, Letter("L")))
 
-    value = SingleValue(Letter("L"), total(row.values()))
+    value = SingleValue(Letter("L"), seen.likelihood)
     return Answer(model, value, say("the likelihood of {}", outputs_text(seen)), explain)
 
 
