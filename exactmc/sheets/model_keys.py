@@ -86,7 +86,7 @@ class FileReader:
 
 MARKING_KEYS = ("points", "digits", "partial-credit", "follow-through")
 """A question inherits these from its problem, and a problem from its sheet."""
-PAGE_KEYS = ("id", "title", "text", "symbols", "show", "questions", *MARKING_KEYS)
+PAGE_KEYS = ("id", "title", "text", "symbols", "show", "for", "where", "questions", *MARKING_KEYS)
 """What a problem has besides its model."""
 
 
