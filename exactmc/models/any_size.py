@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from exactmc.algebra.scalars import ONE, Rational, Scalar, coefficients, degree, denominator, parameters
 from exactmc.derivation.blocks import Block, paragraph
@@ -40,8 +40,20 @@ class DescribedChain(Model):
     """A chain given by a rule and not by a matrix. `rebuild` applies the rule under other assumptions."""
 
     rebuild: Callable[[list[Statement]], Any]
-    overview: tuple[str, ...]
-    """The questions for a sheet that asks none."""
+
+    def _unlisted(self) -> NoReturn:
+        raise InputError(
+            "this chain has no fixed list of states, so it has no matrix, diagram or overview; "
+            "ask a question about it, or give its size a value"
+        )
+
+    states = rows = matrix = structure = diagram = need_start = property(_unlisted)
+
+    def __len__(self) -> int:
+        self._unlisted()
+
+    def __bool__(self) -> bool:
+        return True
 
     def _assuming(self, statements: list[Statement]) -> Any:
         return self.rebuild(statements)
@@ -51,7 +63,6 @@ class AnySizeChain(DescribedChain):
     """A chain on 0, 1, ..., `top`, which is a formula in one letter."""
 
     top: Scalar
-    overview: tuple[str, ...] = ("stationary",)
 
     @property
     def size_name(self) -> str:
@@ -85,8 +96,6 @@ class AnySizeLine(AnySizeChain):
             raise InputError("when the size is a letter, the probabilities cannot depend on it")
         known = taking_positive(known, [*moves, ONE - moves.up - moves.down, ONE - moves.from_bottom])
         self._set(top=top, moves=moves, assumptions=known, rebuild=rebuild)
-        if self.absorbs:
-            self._set(overview=("absorption-probabilities", "absorption-time"))
 
     @property
     def absorbs(self) -> bool:

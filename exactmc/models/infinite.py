@@ -50,7 +50,6 @@ class Arm(NamedTuple):
 class InfiniteChain(DescribedChain):
     origin: int = 0
     directions: tuple[int, ...] = (1,)
-    overview = ("recurrence",)
 
     @abstractmethod
     def arm(self, direction: int) -> Arm: ...

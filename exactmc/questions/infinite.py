@@ -1,8 +1,8 @@
-"""Recurrence, returns and the stationary law of infinite chains."""
+"""Returns and the stationary law of infinite chains."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Any
 
 import sympy
 
@@ -11,71 +11,27 @@ from exactmc.algebra.region import Inequality
 from exactmc.algebra.scalars import ONE, Rational, Scalar, fresh_name, parameter, parameters
 from exactmc.algebra.term_ratios import Series
 from exactmc.answer import Answer
-from exactmc.derivation import layout as lay
-from exactmc.derivation.blocks import prose, say
+from exactmc.derivation.blocks import say
 from exactmc.derivation.formula import Quotient, add, subtract
 from exactmc.derivation.identities import Branch, Concluded, Limit, Local, Setting, expression, named, term, tidy, times
 from exactmc.derivation.layout import Word
 from exactmc.derivation.spell import spell
-from exactmc.derivation.steps import Likewise, Part, calculation, note
+from exactmc.derivation.steps import Part, calculation, note
 from exactmc.errors import InputError, TooLarge, quoted
 from exactmc.models.infinite import STATE, BirthDeathChain, ClimbOrResetChain, InfiniteChain
 from exactmc.notation.entries import read_count
 from exactmc.questions.any_size_range import entry_of
 from exactmc.questions.any_size_stationary import TOTAL, long_run_subject
-from exactmc.questions.frame import question, variant_of
-from exactmc.questions.infinite_cases import KINDS, POSITIVE, TRANSIENT, WEIGHT, Case, cases_of, irreducibility
+from exactmc.questions.frame import variant_of
+from exactmc.questions.infinite_cases import POSITIVE, TRANSIENT, WEIGHT, Case, cases_of
+from exactmc.questions.infinite_kind import case_by_case, conclusion
 from exactmc.questions.infinite_series import Undecided, closed_term
 from exactmc.questions.returns import F, M
 from exactmc.questions.stationary import PI
-from exactmc.shapes.cases import CasesFinding, CasesValue
+from exactmc.shapes.cases import CasesValue
 from exactmc.shapes.numbers import NoValue
 
 FARTHEST_STATE = 500
-DEPENDS = "depends"
-
-
-def _conclusion(case: Case, words: Concluded, more: str = "") -> Part:
-    """Ends a case, checking its kind against how many of its series converge."""
-    series = [*case.escapes.values()] if case.kind == TRANSIENT else [*case.weights.values()]
-    count = Local(lay.Function("convergent series"), sum(terms.converges for terms in series))
-    agrees = case.claim(count, len(series), sign="=" if case.kind == POSITIVE else "<")
-    if case.kind == TRANSIENT:
-        agrees = case.claim(count, 0, sign=">")
-    return Likewise((calculation((), agrees),), lead=say("So the chain is {}{}.", words, more))
-
-
-def _by_case(chain: InfiniteChain, cases: Sequence[Case], explain: Callable[[int, Case], Iterator[Part]]) -> Any:
-    def parts() -> Iterator[Part]:
-        yield irreducibility(chain)
-        for position, case in enumerate(cases):
-            yield from case.heading()
-            yield from explain(position, case)
-
-    return parts
-
-
-@question
-def recurrence(chain: InfiniteChain) -> Answer:
-    """Whether an infinite chain is transient, null recurrent or positive recurrent, and for which parameters.
-
-    >>> from exactmc.families import integer_walk
-    >>> recurrence(integer_walk("1/2")).value
-    'null-recurrent'
-    """
-    cases, name = cases_of(chain), lay.Function("kind")
-    kinds = {case.kind for case in cases}
-    outcome = cases[0].kind if len(kinds) == 1 else DEPENDS
-    listed = tuple((case.condition, case.kind) for case in cases) if outcome == DEPENDS else ()
-    sentence = "It depends on the parameters." if listed else f"The chain is {outcome.replace('-', ' ')}."
-    shape = CasesFinding(name, outcome, prose(say(sentence)), (*KINDS, DEPENDS), cases=listed)
-
-    def explain(position: int, case: Case) -> Iterator[Part]:
-        yield from case.classifying()
-        words = Concluded(Word(case.kind.replace("-", " ")), outcome, name)
-        yield _conclusion(case, words)
-
-    return Answer(chain, shape, say("the kind of recurrence"), _by_case(chain, cases, explain))
 
 
 def _read_state(chain: InfiniteChain, given: object, default: Scalar) -> Any:
@@ -141,17 +97,7 @@ def _return_probability(chain: InfiniteChain, state: object = None) -> Answer:
         yield calculation(lead, case.claim(Branch(name, entry, position), value, tidy(value.evaluate())))
 
     subject = say("the probability of returning to {}", place)
-    return Answer(chain, CasesValue(name, entry), subject, _by_case(chain, cases, explain))
-
-
-def _product_step(claim: Setting, series: Series, value: Any, k: sympy.Symbol, meaning: str) -> Part:
-    """Proves by induction that the value is the product of the first k ratios."""
-    claim = replace(claim, whole=(*claim.whole, k.name))
-    ratio = expression(series.ratio).xreplace({sympy.Symbol(STATE): k})
-    return calculation(
-        say(meaning + " is {}, by induction: it starts at {}, and", spell(k), term(value), claim(value.subs(k, 0), 1)),
-        claim(times(value, ratio), value.xreplace({k: k + 1})),
-    )
+    return Answer(chain, CasesValue(name, entry), subject, case_by_case(chain, cases, explain))
 
 
 def _weight(case: Case, state: Any) -> Any:
@@ -221,7 +167,7 @@ def _return_time(chain: InfiniteChain, state: object = None) -> Answer:
             )
 
     shape, subject = CasesValue(name, entry), long_run_subject(place, True)
-    return Answer(chain, shape, subject, _by_case(chain, cases, explain), indices=least, further=_from(least))
+    return Answer(chain, shape, subject, case_by_case(chain, cases, explain), indices=least, further=_from(least))
 
 
 @variant_of("stationary")
@@ -240,24 +186,19 @@ def _stationary(chain: InfiniteChain, state: object = None) -> Answer:
             yield from _sharing(case, place, Branch(name, entry), 1)
         else:
             words = Concluded(Word(case.kind.replace("-", " ")), entry, name)
-            yield _conclusion(case, words, ", and has no stationary distribution")
+            yield conclusion(case, words, ", and has no stationary distribution")
 
-    shape, explained = CasesValue(name, entry) if settled else NoValue(name), _by_case(chain, cases, explain)
+    shape, explained = CasesValue(name, entry) if settled else NoValue(name), case_by_case(chain, cases, explain)
     return Answer(chain, shape, long_run_subject(place, False), explained, indices=least, further=within + _from(least))
 
 
-@question
-def first_return(
-    chain: ClimbOrResetChain,
-    steps: Annotated[object, "the time of the return: a number, or a letter"] = None,
+@variant_of("first-passage")
+def _first_return(
+    chain: ClimbOrResetChain, to: object, steps: object, start: object = None, returning: bool = False
 ) -> Answer:
-    """The probability that a climb-or-reset chain first returns to its lowest state after exactly so many steps.
-
-    >>> from exactmc.families import climb_or_reset
-    >>> first_return(climb_or_reset("i/(i + 1)", first=1)).value
-    1/(t*(t + 1))
-    """
-    time = parameter(fresh_name("tsn", chain.parameters)) if steps is None else chain.read(steps)
+    if not returning or any(chain.read(x) != chain.origin for x in (to, start) if x is not None):
+        raise InputError(f"for this chain, only the first return to {chain.origin} has its law; set returning", at=to)
+    time = chain.read(steps)
     letters, series = parameters([time]), chain.climbs(chain.origin)
     if not letters and read_count(steps, "steps", least=1) > FARTHEST_STATE:
         raise TooLarge(f"steps may be at most {FARTHEST_STATE}; ask for steps t", at=steps)
@@ -267,12 +208,10 @@ def first_return(
     climbing = closed_term(series, before)
     falling = tidy(expression(ONE - series.ratio).xreplace({sympy.Symbol(STATE): before}))
     shape = CasesValue(named(F, time), entry_of([(climbing * falling, True)]))
-    claim, k = (
-        Setting(chain.assumptions.region, letters),
-        sympy.Symbol(fresh_name("kjl", [*chain.parameters, *letters])),
-    )
 
     def explain() -> Iterator[Part]:
+        claim = Setting(chain.assumptions.region, letters)
+        k = sympy.Symbol(fresh_name("kjl", [*chain.parameters, *letters]))
         sentence = "Let {} be the probability of a first return after {} steps. That takes {} climbs, then a reset."
         yield note(sentence, shape.name, time, time - 1)
         factors = [climbing] if letters else [series.ratio_at(j) for j in range(int(before))]
@@ -282,3 +221,13 @@ def first_return(
 
     subject = say("the probability of a first return to {} after {} steps", chain.origin, time)
     return Answer(chain, shape, subject, explain, indices=least, further=_from(least))
+
+
+def _product_step(claim: Setting, series: Series, value: Any, k: sympy.Symbol, meaning: str) -> Part:
+    """Proves by induction that the value is the product of the first k ratios."""
+    claim = replace(claim, whole=(*claim.whole, k.name))
+    ratio = expression(series.ratio).xreplace({sympy.Symbol(STATE): k})
+    return calculation(
+        say(meaning + " is {}, by induction: it starts at {}, and", spell(k), term(value), claim(value.subs(k, 0), 1)),
+        claim(times(value, ratio), value.xreplace({k: k + 1})),
+    )

@@ -71,7 +71,8 @@ class Case:
                 way, back = ("up", "down")[::direction]
                 yield note(
                     "Let {} be the product of (chance of a step {})/(chance of a step {}) over the first {} states {} "
-                    "{}. After a step {} from {}, the chain never comes back with probability {} (0 if the sum diverges), by the ruin "
+                    "{}. After a step {} from {}, the chain never comes back with probability {} (0 if the sum "
+                    "diverges), by the ruin "
                     "formula with a goal that moves to infinity.",
                     *(terms.name, back, way, k, "above" if direction > 0 else "below", state, way, state),
                     lay.Fraction(lay.Digits("1"), terms.sum_name),

@@ -105,7 +105,7 @@ class Terms:
         elif found := self.series.as_exponential():
             x, skipped = expression(found[0]), found[1]
             head = sum(x**j / sympy.factorial(j) for j in range(skipped))
-            sentence = "As the ratio is {}, these are the terms of the series for {} from the power {} on, divided by the first:"
+            sentence = "The ratio is {}, so this is the series for {} from the power {} on, over its first term:"
             yield calculation(
                 say(sentence, claim(self.ratio, x / (k + skipped + 1)), spell(sympy.exp(x)), skipped),
                 claim(total, Quotient(term(sympy.exp(x) - head), term(x**skipped / sympy.factorial(skipped)))),
