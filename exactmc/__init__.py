@@ -22,6 +22,7 @@ _HOMES = {
     "Derivation": "answer",
     "HiddenMarkovModel": "models.hidden",
     "MarkovChain": "models.chain",
+    "RandomWalk": "models.walk",
     "Verdict": "marking.verdict",
     "mark": "sheets.classroom",
     "read_sheet": "sheets.sheet",

@@ -5,7 +5,7 @@ import sys
 from support.samples import ROOT
 
 FLOORS = [
-    ["deadline", "errors", "greek"],
+    ["deadline", "errors", "greek", "progress"],
     ["labels"],
     ["algebra"],
     ["notation"],

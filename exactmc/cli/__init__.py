@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from exactmc import progress
 from exactmc.cli import commands
 from exactmc.errors import ExactMCError, unknown
 
@@ -44,7 +45,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with progress.shown_on(sys.stderr):
+                return super().invoke(ctx)
         except ExactMCError as error:
             click.echo(f"exactmc: {error}", err=True)
             ctx.exit(BAD_INPUT)

@@ -14,10 +14,12 @@ from exactmc.models import tables
 from exactmc.models.assumptions import Assumptions, Statement
 from exactmc.models.chain import MarkovChain, as_given
 from exactmc.models.laws import Table, read_laws
+from exactmc.models.walk import RandomWalk
 from exactmc.notation.entries import EntryReader, read_choice
 from exactmc.questions.frame import arguments_of
 
 _MATRIX_KEYS = ("transitions", "states", "initial", "assume", "orientation")
+_WALK_KEYS = ("edges", "states", "directed", "initial", "assume")
 _FAMILY_KEYS = ("family", "with", "initial", "assume")
 
 
@@ -54,7 +56,7 @@ class Ingredients:
     def chain(self, given: Any, sign: str = ">=") -> MarkovChain:
         """A MarkovChain, a matrix or the keys of a model. With the sign >, none of its entries may later become 0."""
         with blaming(given):
-            if isinstance(given, Mapping) and ("transitions" in given or isinstance(given.get("family"), str)):
+            if isinstance(given, Mapping) and _names_a_model(given):
                 given = _nested(given, self.assume)
             elif not hasattr(given, "assumptions"):
                 given = MarkovChain(given, assume=self.assume)
@@ -83,10 +85,19 @@ class Ingredients:
         return model.with_symbols(self._symbols | self.read.symbols)
 
 
+def _names_a_model(given: Mapping[Any, Any]) -> bool:
+    """Whether these are a model's keys, and not the states of a matrix."""
+    has_edges = "edges" in given and given.keys() <= {*_WALK_KEYS} and not isinstance(given["edges"], Mapping)
+    return has_edges or "transitions" in given or isinstance(given.get("family"), str)
+
+
 def _nested(given: Mapping[Any, Any], assume: object) -> Any:
-    allowed = _FAMILY_KEYS if "family" in given else _MATRIX_KEYS
+    allowed = _FAMILY_KEYS if "family" in given else _WALK_KEYS if "edges" in given else _MATRIX_KEYS
     keys = {read_choice(key, allowed, "key"): value for key, value in given.items()}
     keys["assume"] = [keys.get("assume"), assume]
+    if "edges" in keys:
+        keys["directed"] = read_choice(keys.get("directed", False), ("true", "false"), "directed") == "true"
+        return RandomWalk(**keys)
     if "family" not in keys:
         return MarkovChain(**keys)
     name, values = read_choice(keys.pop("family"), catalogue(), "family"), keys.pop("with", {})

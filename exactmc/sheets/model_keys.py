@@ -12,6 +12,7 @@ from exactmc.models.chain import MarkovChain
 from exactmc.models.continuous import ContinuousChain
 from exactmc.models.finite import FiniteChain
 from exactmc.models.hidden import HiddenMarkovModel
+from exactmc.models.walk import RandomWalk
 from exactmc.questions.frame import Argument, arguments_of
 from exactmc.sheets.decoding import decode
 from exactmc.sheets.files import display_name, read_bytes
@@ -20,10 +21,11 @@ from exactmc.sheets.placed import PlacedMapping, keyed, read_flag, read_words, s
 from exactmc.sheets.workbooks import is_workbook
 from exactmc.sheets.yaml_reader import read_yaml
 
-DEFINING_KEYS = ("transitions", "rates", "family")
+DEFINING_KEYS = ("transitions", "rates", "edges", "family")
 MODEL_KEYS = (
     *DEFINING_KEYS,
     "states",
+    "directed",
     "outputs",
     "emissions",
     "with",
@@ -147,6 +149,12 @@ def _from_rates(keys: Mapping[str, Any]) -> ContinuousChain:
     return ContinuousChain(typed_transitions(given.pop("rates"), are_rates=True), **given)
 
 
+def _from_edges(keys: Mapping[str, Any]) -> RandomWalk:
+    given = _only(keys, ("states", "directed"), "edges")
+    given["directed"] = read_flag(given.get("directed", False), "directed")
+    return RandomWalk(**given)
+
+
 def _from_family(keys: Mapping[str, Any]) -> FiniteChain:
     given, name = _only(keys, ("with",), "family"), keys["family"]
     if standard_key(name) not in families.catalogue():
@@ -164,6 +172,7 @@ def _from_family(keys: Mapping[str, Any]) -> FiniteChain:
 _BUILDERS: dict[str, Callable[[Mapping[str, Any]], FiniteChain]] = {
     "transitions": _from_matrices,
     "rates": _from_rates,
+    "edges": _from_edges,
     "family": _from_family,
 }
 """How a model is built, for each of the DEFINING_KEYS."""
