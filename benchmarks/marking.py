@@ -14,7 +14,7 @@ from time import perf_counter
 
 import click
 
-from exactmc.sheets.sheet import read_sheet
+from exactmc.sheets.reading import read_sheet
 
 SHEET = {
     "states": ["a", "b", "c"],

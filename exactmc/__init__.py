@@ -25,8 +25,8 @@ _HOMES = {
     "RandomWalk": "models.walk",
     "Verdict": "marking.verdict",
     "mark": "sheets.classroom",
-    "read_sheet": "sheets.sheet",
-    "load": "sheets.sheet",
+    "read_sheet": "sheets.reading",
+    "load": "sheets.reading",
 }
 _PARTS = (
     "algebra",

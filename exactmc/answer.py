@@ -185,7 +185,7 @@ class Answer(ShownInNotebooks):
         names = {*region.names, *least, *assumptions.definitions, *(name for x in entries for name in names_in(x))}
         return Scope(Domain(region, least), frozenset(names), assumptions.definitions, digits)
 
-    def _mistakes(self) -> Iterator[Mistake]:
+    def mistakes(self) -> Iterator[Mistake]:
         for finder in self.asked.mistake_finders if self.model.is_small else ():
             with suppress(InputError):
                 yield from finder(self)
@@ -197,7 +197,7 @@ class Answer(ShownInNotebooks):
         """
         count = read_count(digits, "digits", least=1)
         if count not in self._judges:
-            self._judges[count] = Judge(self.shape, self.scope(count), self._mistakes)
+            self._judges[count] = Judge(self.shape, self.scope(count), self.mistakes)
         return self._judges[count].verdict(answer, hint)
 
     def at(self, values: Mapping[Any, Any] | None = None, /, **named: Any) -> Answer:

@@ -18,7 +18,7 @@ FLOORS = [
     ["questions"],
     ["families"],
     ["sheets"],
-    ["cli"],
+    ["cli", "pytest_plugin", "testing"],
     ["__main__", "__init__"],
 ]
 HEIGHT = {name: height for height, names in enumerate(FLOORS) for name in names}

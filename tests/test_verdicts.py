@@ -156,7 +156,7 @@ def test_rewritten_answers_are_never_wrong_and_perturbed_ones_never_exact():
 
 
 def test_the_answers_in_the_worked_examples():
-    assert "not" not in output_of("check", *EXAMPLES).splitlines()[-1]
+    assert all(claim["passed"] for claim in json.loads(output_of("check", *EXAMPLES, "-f", "json"))["claims"])
 
 
 def test_exit_status_and_json_of_a_check():

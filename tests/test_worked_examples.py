@@ -2,7 +2,7 @@ import pytest
 from support.samples import EXAMPLES, ROOT
 from support.tools import compile_latex, open_in_browser, output_of, values
 
-from exactmc.sheets.sheet import read_sheet
+from exactmc.sheets.reading import read_sheet
 
 each_example = pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 

@@ -9,11 +9,12 @@ from exactmc.cli.options import Output, checking_options, model_options, output_
 from exactmc.errors import InputError, Place, blaming, quoted
 from exactmc.models.finite import FiniteChain
 from exactmc.questions.frame import Question
-from exactmc.sheets.checking import check_sheets
+from exactmc.sheets.claims.report import check_sheets
 from exactmc.sheets.handout import Handout, answers_json
 from exactmc.sheets.model_keys import FileReader, build_model
 from exactmc.sheets.model_tables import is_inline_matrix
-from exactmc.sheets.sheet import Problem, Sheet, Task, load_with
+from exactmc.sheets.reading import load_with
+from exactmc.sheets.sheet import Problem, Sheet, Task
 
 
 def take_model(options: dict[str, Any], reader: FileReader) -> FiniteChain:

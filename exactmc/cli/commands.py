@@ -22,7 +22,7 @@ def solve(path: str, part: str, **options: Any) -> None:
     A sheet without questions gets an overview of its model.
     """
     from exactmc.sheets.handout import Handout, answers_json
-    from exactmc.sheets.sheet import read_sheet
+    from exactmc.sheets.reading import read_sheet
 
     output, sheet = Output.take(options), read_sheet(path)
     if (part, output.format) == ("paper", "json"):
@@ -34,17 +34,18 @@ def solve(path: str, part: str, **options: Any) -> None:
 
 @click.command(params=[*checking_options(), *output_options()])
 @click.argument("paths", metavar="SHEET...", nargs=-1, required=True)
-def check(paths: tuple[str, ...], hint: bool, digits: int | None, **options: Any) -> None:
-    """Judge the answers written in sheets.
+@click.option("--errata", is_flag=True, help="List only the errata and the failures.")
+def check(paths: tuple[str, ...], errata: bool, hint: bool, digits: int | None, **options: Any) -> None:
+    """Judge the answers and claims written in sheets.
 
-    Exits with 1 if one is not accepted.
+    Exits with 1 if one is not accepted, or if a recorded erratum is not confirmed.
     """
-    from exactmc.sheets.checking import check_sheets
-    from exactmc.sheets.sheet import read_sheet
+    from exactmc.sheets.claims.report import check_sheets
+    from exactmc.sheets.reading import read_sheet
 
     output = Output.take(options)
     sheets = [read_sheet(path, {} if digits is None else {"digits": digits}) for path in paths]
-    output.write_report(check_sheets(sheets, hint), [path for sheet in sheets for path in sheet.inputs])
+    output.write_report(check_sheets(sheets, hint, errata), [path for sheet in sheets for path in sheet.inputs])
 
 
 @click.command()

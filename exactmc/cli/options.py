@@ -16,7 +16,7 @@ from exactmc.errors import InputError
 
 if TYPE_CHECKING:
     from exactmc.render.document import Document
-    from exactmc.sheets.checking import Report
+    from exactmc.sheets.claims.report import Report
 
 NOT_ACCEPTED = 1
 _ENDINGS = {".txt": "text", ".tex": "latex", ".pdf": "pdf", ".html": "html", ".md": "markdown", ".json": "json"}

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from exactmc.algebra.convert import to_sympy
 from exactmc.algebra.digits import from_digits
 from exactmc.algebra.enclosure import NoEnclosure, bounds
 from exactmc.algebra.equality import Domain, as_scalar, compare, names_in, value_at
-from exactmc.algebra.scalars import ONE, Rational, Scalar
+from exactmc.algebra.scalars import ONE, Rational
 from exactmc.derivation import layout as lay
 from exactmc.derivation.spell import Entry, spell
 from exactmc.errors import InputError, quoted, shortened, unknown
@@ -21,7 +20,7 @@ from exactmc.marking.verdict import EXACT, IMPRECISE, ROUNDED, UNDECIDED, WRONG
 from exactmc.notation.formulas import read_formula
 from exactmc.notation.numerals import read_decimal, read_numeral
 from exactmc.render.text import inline
-from exactmc.shapes.numbers import entry_to_json
+from exactmc.shapes.numbers import entry_to_json, entry_to_sympy
 
 NO_VALUE = re.compile(
     r"(?:(?:the|it|there is|there's) )?(?:limit )?(?:(?:does ?n[o'’]t|do not) (?:exist|converge)|d\.?n\.?e|none|null"
@@ -48,13 +47,13 @@ class Scope:
 
     domain: Domain
     names: frozenset[str]
-    definitions: Mapping[str, Scalar] = field(default_factory=dict)
+    definitions: Mapping[str, Entry] = field(default_factory=dict)
     digits: int = 2
 
     @cached_property
     def meanings(self) -> dict[sympy.Symbol, sympy.Expr]:
         constants = {name: value for name, value in _CONSTANTS.items() if name not in self.names}
-        defined = {name: to_sympy(value) for name, value in self.definitions.items()}
+        defined = {name: entry_to_sympy(value) for name, value in self.definitions.items()}
         return {sympy.Symbol(name): value for name, value in (constants | defined).items()}
 
     def formula(self, text: str) -> sympy.Expr:
@@ -135,7 +134,8 @@ def _read_form(text: str, scope: Scope, true: Entry) -> Typed:
         return Typed(text, None)
     if (number := read_numeral(text)) is not None:
         return Typed(text, number)
-    if "Root" in text and text == entry_to_json(true):
+    # What our own JSON says in words that the grammar lacks is still the answer.
+    if re.search(r"Root|Piecewise|Sum|gamma", text) and text == entry_to_json(true):
         return Typed(text, true)
     if not text:
         raise InputError("an entry is empty")

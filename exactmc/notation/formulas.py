@@ -74,8 +74,8 @@ def _bits(expression: sympy.Expr) -> int:
 class _Builder:
     """One method for each rule of the grammar."""
 
-    def __init__(self, typed: str) -> None:
-        self.typed = quoted(typed)
+    def __init__(self, typed: str, ordered: Collection[str] = ()) -> None:
+        self.typed, self.ordered = quoted(typed), ordered
 
     def formula(self, node: Any) -> sympy.Expr:
         value = _value(node)
@@ -133,7 +133,7 @@ class _Builder:
     def name(self, text: str) -> sympy.Expr:
         if text.lower() in INFINITY_WORDS:
             return sympy.oo
-        return sympy.pi if text == "pi" else sympy.Symbol(str(text))
+        return sympy.pi if text == "pi" else sympy.Symbol(str(text), commutative=text not in self.ordered)
 
     def fraction(self, above: Any, below: Any) -> sympy.Expr:
         return self._product([_value(above), self._reciprocal(_value(below))])
@@ -160,6 +160,14 @@ class _Builder:
             raise InputError(f"cannot read {self.typed}: {name} does not take these arguments") from None
 
 
+def guarded(function: Any, arguments: list[sympy.Expr], typed: str) -> sympy.Expr:
+    """The function of the arguments, under the limits on size that hold for typed formulas."""
+    builder, name = _Builder(typed), function.__name__
+    if function is sympy.Pow:
+        return builder.raised(*arguments)
+    return builder.call(f"@{name}", *arguments) if name in _COUNTING else function(*arguments)
+
+
 def _prepared(text: str, names: Collection[str]) -> str:
     # A space after a plain fraction or a bracket ends the denominator: 1/2 p is half of p.
     spaced = re.sub(
@@ -174,19 +182,23 @@ def _prepared(text: str, names: Collection[str]) -> str:
 
 
 @lru_cache(maxsize=4096)
-def read_formula(text: str, names: frozenset[str] = frozenset()) -> sympy.Expr:
+def read_formula(text: str, names: frozenset[str] = frozenset(), ordered: frozenset[str] = frozenset()) -> sympy.Expr:
     """The formula that the text spells. A word such as `pq` is a product if it is not among `names` but they spell it.
+
+    The `ordered` names stand for matrices, so products keep them in order.
 
     >>> read_formula(r"\\frac{\\lambda}{λ + mu}")
     lambda/(lambda + mu)
     >>> read_formula("0.1 + 2p²")
     2*p**2 + 1/10
     """
-    return parse(_prepared(text, names), "formula", _Builder(text), text)
+    return parse(_prepared(text, names), "formula", _Builder(text, ordered), text)
 
 
 @lru_cache(maxsize=256)
-def read_relations(text: str, names: frozenset[str] = frozenset()) -> tuple[Relation, ...]:
+def read_relations(
+    text: str, names: frozenset[str] = frozenset(), ordered: frozenset[str] = frozenset()
+) -> tuple[Relation, ...]:
     """The comparisons in text such as `0 < p < 1, q = 1 - p`."""
-    relations: tuple[Relation, ...] = parse(_prepared(text, names), "relations", _Builder(text), text)
+    relations: tuple[Relation, ...] = parse(_prepared(text, names), "relations", _Builder(text, ordered), text)
     return relations

@@ -91,9 +91,8 @@ def question(function: Callable[Arguments, Answer]) -> Callable[Arguments, Answe
                 *(get_args(needed) or [needed]),
                 *(k for kind, _ in _VARIANTS[name] for k in get_args(kind) or [kind]),
             ]
-            raise InputError(
-                f"{name} is a question about a {' or a '.join(k.__name__ for k in kinds)}, not a {type(model).__name__}"
-            )
+            able = ", ".join(kind.__name__ for kind in kinds)
+            raise InputError(f"{name} cannot be asked of this {type(model).__name__}; it is for these models: {able}")
         answer.asked = Asked(name, ask, arguments, () if variant else _MISTAKES[name])
         return answer
 

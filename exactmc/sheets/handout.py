@@ -14,6 +14,7 @@ from exactmc.notation.entries import read_choice
 from exactmc.notation.spelling import standard_name
 from exactmc.render.document import Document, with_letters
 from exactmc.render.problem_text import text_blocks
+from exactmc.sheets.claims.judging import applies
 from exactmc.sheets.sheet import Problem, Sheet, Task
 
 _TITLE_ENDINGS = {"paper": "", "solutions": "", "key": ": answers"}
@@ -21,7 +22,7 @@ _TITLE_ENDINGS = {"paper": "", "solutions": "", "key": ": answers"}
 
 def answers_json(sheet: Sheet) -> dict[str, Any]:
     answers = []
-    for task in sheet.tasks:
+    for task in filter(applies, sheet.tasks):
         with blaming(task.source):
             answers.append({"id": task.id, **task.answer.to_json()})
     return {"answers": answers}
@@ -38,24 +39,24 @@ class Handout:
     def document(self) -> Document:
         sheet = self.sheet
         blocks = list(self._text(sheet.keys))
-        for problem in sheet.problems:
+        for problem in (problem for problem in sheet.problems if problem.tasks):
             letters = _letters(sheet.keys.get("symbols", {})) | _letters(problem.keys.get("symbols", {}))
             blocks += with_letters(self._problem(problem), problem.model.parameters, letters)
-        title = (sheet.keys or sheet.problems[0].keys).get("title")
+        title = sheet.title
         return Document(tuple(blocks), (title + _TITLE_ENDINGS[self.part],) if title else ())
 
     def _text(self, keys: Mapping[str, Any]) -> Iterator[Block]:
         return text_blocks("" if self.part == "key" else keys.get("text", ""))
 
     def _problem(self, problem: Problem) -> Iterator[Block]:
-        if self.sheet.keys:
+        if self.sheet.keys or len(self.sheet.problems) > 1:
             title = f": {problem.keys['title']}" if "title" in problem.keys else ""
             yield Heading((f"Problem {problem.id}{title}",), 1)
         yield from self._text(problem.keys)
         if self.part != "key":
             yield from problem.model.blocks(self._views(problem))
         shown: dict[object, str] = {}
-        for task in problem.tasks:
+        for task in filter(applies, problem.tasks):
             with blaming(task.source):
                 yield from self._question(task) if self.part == "paper" else self._solution(task, shown)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from exactmc.sheets.classroom.marker import Marker, Progress
 from exactmc.sheets.classroom.responses import read_responses
 from exactmc.sheets.classroom.results import MarkedClass
-from exactmc.sheets.sheet import read_sheet
+from exactmc.sheets.reading import read_sheet
 
 
 def mark(

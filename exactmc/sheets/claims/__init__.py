@@ -1,0 +1,1 @@
+"""Printed claims, checked against computed answers over ranges of cases."""

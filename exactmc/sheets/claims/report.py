@@ -1,0 +1,221 @@
+"""What became of each claim over all its cases, as a page or as JSON."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from exactmc.derivation import layout as lay
+from exactmc.derivation.blocks import Block, Bullets, Heading, Paragraph, paragraph
+from exactmc.errors import InputError, Place, blaming, shortened
+from exactmc.marking.splitting import as_text
+from exactmc.marking.verdict import ROUNDED
+from exactmc.notation.entries import read_choice
+from exactmc.render.document import Document
+from exactmc.render.problem_text import text_blocks
+from exactmc.render.text import inline
+from exactmc.sheets.claims.judging import Outcome, applies, judged
+from exactmc.sheets.loops import described
+from exactmc.sheets.sheet import Claim, Sheet, Task
+
+
+@dataclass(frozen=True)
+class CheckedClaim:
+    """A question with an `answer:`, or a `claim:`, in each of its cases. It is judged when first read."""
+
+    id: str
+    items: Sequence[Task | Claim]
+    hint: bool = False
+
+    @property
+    def keys(self) -> Mapping[str, Any]:
+        return self.items[0].keys
+
+    @cached_property
+    def is_erratum(self) -> bool:
+        wrong = read_choice(self.keys.get("expect", "right"), ("right", "wrong"), "expectation") == "wrong"
+        if "correction" in self.keys and not wrong:
+            raise InputError("a correction goes with expect: wrong", at=self.keys["correction"])
+        return wrong
+
+    @cached_property
+    def cases(self) -> list[Task | Claim]:
+        found = list(filter(applies, self.items))
+        if not found:
+            raise InputError("no case meets where, so nothing would be checked", at=self.items[0].source)
+        return found
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        return [
+            judged(item, item.keys["claim" if "claim" in item.keys else "answer"], self.hint) for item in self.cases
+        ]
+
+    @cached_property
+    def corrections(self) -> list[Outcome]:
+        return [judged(item, item.keys["correction"], self.hint) for item in self.cases if "correction" in item.keys]
+
+    def _first(self, outcomes: list[Outcome], refuted_only: bool = False) -> tuple[str, Outcome] | None:
+        """The smallest case that is not accepted; one that is refuted comes before one that is in doubt."""
+        failures = [(item, outcome) for item, outcome in zip(self.cases, outcomes) if not outcome.verdict]
+        failures.sort(key=lambda failure: failure[1].verdict.needs_review)
+        if not failures or (refuted_only and failures[0][1].verdict.needs_review):
+            return None
+        return described(failures[0][0].bindings), failures[0][1]
+
+    @cached_property
+    def passed(self) -> bool:
+        if self.is_erratum:
+            return self._first(self.outcomes, refuted_only=True) is not None and self._first(self.corrections) is None
+        return self._first(self.outcomes) is None
+
+    @property
+    def status(self) -> str:
+        failure = self._first(self.outcomes)
+        if self.is_erratum:
+            return "erratum" if self.passed else "failed"
+        if failure:
+            return failure[1].verdict.kind
+        return ROUNDED if any(outcome.verdict == ROUNDED for outcome in self.outcomes) else "exact"
+
+    def _extent(self, outcomes: list[Outcome]) -> str:
+        """How far it is known to hold: a proof for all values is kept apart from a check of some."""
+        names = sorted({name for outcome in outcomes for name in outcome.free})
+        general = f"for all allowed {', '.join(inline(lay.variable(name)) for name in names)}" if names else ""
+        loops = self.items[0].loops
+        if not loops:
+            return f"Proved {general}." if general else ""
+        ranges = ", ".join(f"{inline(lay.variable(name))} = {shortened(as_text(x))}" for name, x in loops.items())
+        count = f"{len(outcomes):,} case{'s' * (len(outcomes) > 1)}"
+        return f"Checked for {ranges} ({count}{', each proved ' + general if general else ''})."
+
+    @staticmethod
+    def _counter_example(where: str, outcome: Outcome) -> str:
+        if not where:
+            return outcome.verdict.feedback
+        values = f"printed {outcome.printed}, true {outcome.true}" if outcome.true else outcome.verdict.feedback
+        if outcome.verdict.needs_review or outcome.free:
+            values = outcome.verdict.feedback
+        opening = "For" if outcome.verdict.needs_review else "Smallest counter-example:"
+        return f"{opening} {where}: {values.removeprefix('Not right. ').rstrip('.')}."
+
+    @cached_property
+    def findings(self) -> list[str]:
+        failure = self._first(self.outcomes)
+        if failure:
+            said = [self._counter_example(*failure)]
+        else:
+            said = [
+                " ".join(
+                    filter(
+                        None, [self.outcomes[0].verdict.feedback * (len(self.cases) == 1), self._extent(self.outcomes)]
+                    )
+                )
+            ]
+        if self.is_erratum and not self._first(self.outcomes, refuted_only=True):
+            said.append("It is recorded as an erratum, but is not refuted.")
+        if self.corrections:
+            fault, text = self._first(self.corrections), shortened(as_text(self.keys["correction"]), 200)
+            ending = f"It fails too. {self._counter_example(*fault)}" if fault else self._extent(self.corrections)
+            said.append(f"Correction: {text}. {ending}".strip())
+        return said
+
+    @property
+    def printed(self) -> str:
+        return shortened(" ".join(as_text(self.keys["claim" if "claim" in self.keys else "answer"]).split()), 160)
+
+    def __str__(self) -> str:
+        return f"{self.id}: {self.printed}. {' '.join(self.findings)}"
+
+    def blocks(self, with_text: bool) -> Iterator[Block]:
+        item = self.cases[0]
+        subject: tuple[Any, ...] = (self.keys.get("title") or self.keys.get("value") or "Claim",)
+        if isinstance(item, Task) and "title" not in self.keys:
+            subject = (item.question.name,) if item.loops else item.answer.title
+        several = len(self.findings) > 1
+        ending = "" if several else f" {self.findings[0]}"
+        yield Paragraph((*subject, f": {self.printed}.{ending}"), label=f"{self.id}. {self.status}.")
+        if several:
+            yield Bullets(tuple((finding,) for finding in self.findings))
+        if with_text:
+            yield from text_blocks(self.keys.get("text", ""))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "passed": self.passed,
+            "status": self.status,
+            "cases": len(self.cases),
+            "findings": self.findings,
+        }
+
+
+def claims_in(sheet: Sheet, hint: bool = False) -> list[CheckedClaim]:
+    grouped: dict[str, list[Task | Claim]] = {}
+    for item in sheet.items:
+        if "answer" in item.keys or "claim" in item.keys:
+            grouped.setdefault(item.claim_id or item.id, []).append(item)
+    return [CheckedClaim(name, items, hint) for name, items in grouped.items()]
+
+
+@dataclass(frozen=True)
+class Report:
+    """With `errata_only`, the page leaves out the claims that simply hold."""
+
+    sheets: Sequence[tuple[Sheet, Sequence[CheckedClaim]]]
+    hint: bool
+    errata_only: bool
+
+    @property
+    def claims(self) -> list[CheckedClaim]:
+        return [claim for _, claims in self.sheets for claim in claims]
+
+    @property
+    def passed(self) -> bool:
+        return all(claim.passed for claim in self.claims)
+
+    def _shown(self, claims: Sequence[CheckedClaim]) -> list[CheckedClaim]:
+        return [claim for claim in claims if not self.errata_only or claim.is_erratum or not claim.passed]
+
+    def _answers(self, sheet: Sheet, claims: Sequence[CheckedClaim]) -> Iterator[dict[str, Any]]:
+        judged = {item.id: (claim, x) for claim in claims for item, x in zip(claim.cases, claim.outcomes)}
+        for item in sheet.items:
+            if item.id not in judged and (self.errata_only or not applies(item)):
+                continue
+            entry: dict[str, Any] = {"id": item.id, "ask": item.question.name if isinstance(item, Task) else "claim"}
+            if isinstance(item, Task) and not self.hint:
+                with blaming(item.source):
+                    entry |= item.answer.to_json()
+            if item.bindings:
+                entry["for"] = dict(item.bindings)
+            if item.id in judged:
+                claim, outcome = judged[item.id]
+                entry |= outcome.verdict.to_json() | ({"expect": "wrong"} if claim.is_erratum else {})
+            yield entry
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "answers": [entry for sheet, claims in self.sheets for entry in self._answers(sheet, self._shown(claims))],
+            "claims": [claim.to_json() for claim in self._shown(self.claims)],
+        }
+
+    def document(self) -> Document:
+        return Document(tuple(self._blocks()), ("Errata",) if self.errata_only else ())
+
+    def _blocks(self) -> Iterator[Block]:
+        for sheet, claims in self.sheets:
+            if len(self.sheets) > 1 and self._shown(claims):
+                yield Heading((str(sheet.title or sheet.inputs[0]),), 1)
+            for claim in self._shown(claims):
+                yield from claim.blocks(with_text=self.errata_only)
+        if len(self.claims) > 1 or self.errata_only:
+            passed, errata = sum(c.passed for c in self.claims), sum(c.passed and c.is_erratum for c in self.claims)
+            known = f", {errata} of them as known errata" if errata else ""
+            yield paragraph("{} of {} pass{}.", str(passed), str(len(self.claims)), known)
+
+
+def check_sheets(sheets: Sequence[Sheet], hint: bool = False, errata_only: bool = False) -> Report:
+    report = Report([(sheet, claims_in(sheet, hint)) for sheet in sheets], hint, errata_only)
+    if not report.claims:
+        raise InputError("no question has an answer: or a claim: to check", at=Place(str(sheets[0].inputs[0])))
+    return report

@@ -1,0 +1,172 @@
+"""`for:`, which repeats a problem or a question over ranges, lists, states, or all small graphs or chains."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from itertools import combinations, product
+from typing import Any, TypeAlias
+
+from exactmc.algebra.convert import plain
+from exactmc.algebra.scalars import ONE, Rational
+from exactmc.errors import InputError, TooLarge, blaming, place_of, quoted, shortened
+from exactmc.greek import GREEK
+from exactmc.marking.splitting import as_text
+from exactmc.models.finite import FiniteChain
+from exactmc.notation.entries import EntryReader
+from exactmc.notation.spelling import standard_name
+from exactmc.sheets.placed import PlacedText
+
+Bindings: TypeAlias = Mapping[str, Any]
+"""The value of each loop variable: text, or lists of text, as if the sheet had spelled it out."""
+
+MAX_CASES = 50_000
+MAX_GRAPH_VERTICES = 7
+MAX_CHAIN_STATES = 3
+
+_ABOUT_THE_MODEL = re.compile(r"states|neighbou?rs of (.+)", re.IGNORECASE)
+_KEPT_AS_WRITTEN = ("ask", "family", "method", "model")
+
+
+class Graph(list[list[str]]):
+    """Edges, which print compactly in a report."""
+
+    def __str__(self) -> str:
+        return "the graph " + ", ".join("–".join(edge) for edge in self)
+
+
+def described(bindings: Bindings) -> str:
+    return ", ".join(
+        f"{GREEK.get(name, name)} = {shortened(value if isinstance(value, Graph) else as_text(value), 120)}"
+        for name, value in bindings.items()
+    )
+
+
+def read_loops(given: object) -> dict[str, Any]:
+    if not isinstance(given, Mapping):
+        raise InputError("for must map names to their values, such as {n: 2..8}", at=given)
+    for name in given:
+        if not re.fullmatch(r"[A-Za-z]\w*", standard_name(name)):
+            raise InputError(f"{quoted(name)} cannot be the name of a variable", at=name)
+    return {standard_name(name): values for name, values in given.items()}
+
+
+def split_at_model(loops: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The loops that can run before the model is built, and those from the first that needs its states."""
+    items = list(loops.items())
+    cut = next((k for k, (_, values) in enumerate(items) if _ABOUT_THE_MODEL.fullmatch(str(values))), len(items))
+    return dict(items[:cut]), dict(items[cut:])
+
+
+def cases(loops: Mapping[str, Any], outer: Bindings, model: object = None) -> Iterator[Bindings]:
+    """Every way to bind the variables, smallest first. A range may depend on the variables before it."""
+    if not loops:
+        yield outer
+        return
+    (name, given), *inner = loops.items()
+    with blaming(given):
+        values = _values(given, outer, model)
+    for value in values:
+        yield from cases(dict(inner), {**outer, name: value}, model)
+
+
+def _values(given: Any, bindings: Bindings, model: object) -> list[Any]:
+    if not isinstance(given, str):
+        return [substituted(value, bindings) for value in (given if isinstance(given, list) else [given])]
+    if about := _ABOUT_THE_MODEL.fullmatch(given):
+        if not isinstance(model, FiniteChain):
+            raise InputError("only a model with finitely many states has states to go through")
+        chosen = (
+            sorted(model.structure.successors[model.states.index(substituted(about[1], bindings))])
+            if about[1]
+            else range(len(model))
+        )
+        return [model.states.names[i] for i in chosen]
+    if match := re.fullmatch(
+        r"(?:all )?(connected graphs|chains)(?: on)? (.+?)(?: vertices| states)?", given, re.IGNORECASE
+    ):
+        sizes = [int(size) for size in _values(match[2], bindings, None) if str(size).isdecimal()]
+        return _chains(sizes) if match[1].lower() == "chains" else _connected_graphs(sizes)
+    if match := re.fullmatch(r"(.+?)\s*\.\.\.?\s*(.+?)(?:\s+by\s+(.+))?", given):
+        first, last, step = (_number(substituted(part, bindings)) for part in match.groups("1"))
+        if step <= 0:
+            raise InputError("the step of a range must be positive")
+        if (last - first) / step > MAX_CASES:
+            raise TooLarge(f"a sheet may have at most {MAX_CASES:,} cases")
+        return [plain(first + k * step) for k in range(int(((last - first) / step).floor()) + 1)]
+    return [substituted(part.strip(), bindings) for part in given.split(",")]
+
+
+def _number(text: str) -> Rational:
+    value = EntryReader()(text)
+    if not isinstance(value, Rational):
+        raise InputError(f"the ends of a range must be numbers, not {quoted(text)}")
+    return value
+
+
+def _connected_graphs(sizes: list[int]) -> list[Graph]:
+    if not sizes or not 2 <= min(sizes) <= max(sizes) <= MAX_GRAPH_VERTICES:
+        raise TooLarge(f"all connected graphs are known for 2 to {MAX_GRAPH_VERTICES} vertices")
+    import networkx
+
+    graphs = (graph for graph in _atlas(max(sizes)) if len(graph) in sizes and networkx.is_connected(graph))
+    return [Graph([str(u), str(v)] for u, v in sorted(graph.edges, key=lambda edge: edge[::-1])) for graph in graphs]
+
+
+@cache
+def _atlas(vertices: int) -> list[Any]:
+    """Read and Wilson's list of all graphs, by vertices and then edges."""
+    import networkx
+
+    return [graph for graph in networkx.graph_atlas_g() if len(graph) <= vertices]
+
+
+def _chains(sizes: list[int]) -> list[list[list[str]]]:
+    """One chain for each pattern of possible steps, which are equally likely from each state."""
+    if not sizes or not 1 <= min(sizes) <= max(sizes) <= MAX_CHAIN_STATES:
+        raise TooLarge(f"all chains can be gone through for 1 to {MAX_CHAIN_STATES} states")
+    found = []
+    for size in sizes:
+        supports = (support for count in range(1, size + 1) for support in combinations(range(size), count))
+        rows = [[plain(ONE * (j in support) / len(support)) for j in range(size)] for support in supports]
+        found += map(list, product(rows, repeat=size))
+    return found
+
+
+def substituted(given: Any, bindings: Bindings) -> Any:
+    """Part of a sheet, with the variables' values put in."""
+    if not bindings:
+        return given
+    if isinstance(given, Mapping | list):
+        copy: Any = type(given)()
+        if place_of(given):
+            copy.place = given.place  # type: ignore[union-attr]
+        if isinstance(given, list):
+            copy.extend(substituted(item, bindings) for item in given)
+        else:
+            copy.update(
+                {k: x if str(k).lower() in _KEPT_AS_WRITTEN else substituted(x, bindings) for k, x in given.items()}
+            )
+        return copy
+    if not isinstance(given, str):
+        return given
+    if standard_name(given) in bindings:
+        return bindings[standard_name(given)]
+    text = re.sub(r"(?<=[XY_])\{([^{}]*)\}", lambda match: _worked_out(match[1], bindings), given)
+    text = _worked_out(text, bindings)
+    return given if text == given else PlacedText.at(text, place) if (place := place_of(given)) else text
+
+
+def _worked_out(text: str, bindings: Bindings) -> str:
+    def value(match: re.Match[str]) -> str:
+        bound = bindings.get(standard_name(match[0]))
+        if not isinstance(bound, str):
+            return match[0]
+        touching = re.search(r"[\w.)]$", text[: match.start()]) or not re.fullmatch(r"\w+", bound)
+        return f"({bound})" if touching else bound
+
+    replaced = re.sub(r"\\?[A-Za-z][A-Za-z0-9_]*|[α-ω]", value, text)
+    if replaced != text:
+        with suppress(InputError):
+            return plain(EntryReader()(replaced))
+    return replaced

@@ -1,0 +1,229 @@
+"""From a file to a sheet or a model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import sympy
+
+from exactmc.algebra.equality import Domain
+from exactmc.errors import InputError, TooLarge, blaming, quoted, unknown
+from exactmc.marking.entries import Scope
+from exactmc.models.assumptions import Assumptions
+from exactmc.models.finite import FiniteChain
+from exactmc.notation.spelling import standard_name
+from exactmc.questions import catalogue
+from exactmc.questions.frame import Question
+from exactmc.shapes.numbers import entry_to_sympy
+from exactmc.sheets.claims.terms import Term, Terms
+from exactmc.sheets.loops import MAX_CASES, Bindings, cases, described, read_loops, split_at_model, substituted
+from exactmc.sheets.model_keys import (
+    DEFINING_KEYS,
+    MARKING_KEYS,
+    MODEL_KEYS,
+    PAGE_KEYS,
+    FileReader,
+    build_model,
+)
+from exactmc.sheets.placed import keyed, read_words, standard_key
+from exactmc.sheets.sheet import Claim, Problem, Sheet, Task
+
+_ITEM_KEYS = ("id", "title", "text", "answer", "expect", "correction", "for", "where", "let", "as", *MARKING_KEYS)
+
+
+def load(path: str | Path) -> FiniteChain:
+    """The model in a model file, or in a sheet of one problem."""
+    return load_with(FileReader(), Path(path), {})
+
+
+def load_with(
+    reader: FileReader, path: Path, overrides: Mapping[str, Any], table_key: str = "transitions"
+) -> FiniteChain:
+    content = reader.read(path, table_key=table_key)
+    with blaming(content):
+        if any(standard_key(key) == "problems" for key in content):
+            raise InputError("this sheet lists problems, so it has no one model; use exactmc solve")
+        keys = reader.with_included(keyed(content, (*MODEL_KEYS, *PAGE_KEYS), "a model"), path.parent)
+        if table_key == "rates" and "transitions" in keys:
+            raise InputError("--rates is for a bare table, but this file says that it holds transitions")
+        both = {"assume": [keys["assume"], overrides["assume"]]} if "assume" in keys and "assume" in overrides else {}
+        return build_model(keys | dict(overrides) | both)
+
+
+def read_sheet(path: str | Path, defaults: Mapping[str, Any] | None = None) -> Sheet:
+    """`defaults` holds marking keys for the questions whose sheet does not set them."""
+    reader = _SheetReader(FileReader(), Path(path).parent)
+    content = reader.files.read(Path(path))
+    if not any(standard_key(key) == "problems" for key in content):
+        return Sheet(list(reader.problems(content, None, defaults or {})), {}, reader.files.paths)
+    keys = keyed(content, ("problems", "id", "title", "text", "symbols", "show", *MARKING_KEYS, *MODEL_KEYS), "a sheet")
+    if not isinstance(keys.get("problems"), list) or not keys["problems"]:
+        raise InputError("problems must be a list of problems", at=keys.get("problems", content))
+    shared = {key: value for key, value in {**(defaults or {}), **keys}.items() if key in (*MODEL_KEYS, *MARKING_KEYS)}
+    problems = [found for k, given in enumerate(keys["problems"], 1) for found in reader.problems(given, k, shared)]
+    return Sheet(problems, _with_words(keys), reader.files.paths)
+
+
+def _with_words(keys: dict[str, Any]) -> dict[str, Any]:
+    return keys | {key: read_words(keys[key], key) for key in ("id", "title", "text") if key in keys}
+
+
+def _defines_a_model(keys: Mapping[str, Any]) -> bool:
+    return any(key in keys for key in (*DEFINING_KEYS, "model"))
+
+
+def _in_case(name: str, bindings: Bindings) -> str:
+    return f"{name} ({described(bindings)})".strip() if bindings else name
+
+
+def _overview(model: object) -> list[str]:
+    if not isinstance(model, FiniteChain):
+        raise InputError("this kind of model has no overview; list what to ask under questions:")
+    absorption = ["absorption-probabilities"] * (len(model.structure.closed) > 1) + ["absorption-time"]
+    return ["classes", "stationary", *(absorption if model.structure.transient else [])]
+
+
+def _question_keys(entry: Mapping[str, Any], more: Sequence[str]) -> tuple[Question, dict[str, Any]]:
+    name = next((value for key, value in entry.items() if standard_key(key) == "ask"), None)
+    if name is None:
+        raise InputError("this question has no ask: key to say what is asked", at=entry)
+    if standard_key(name) not in catalogue():
+        raise unknown("question", name, catalogue())
+    question = catalogue()[standard_key(name)]
+    keys = keyed(entry, (*question.arguments, "ask", "at", *more), "a question")
+    if not isinstance(keys.get("at", {}), Mapping):
+        raise InputError("at must map parameters to values, such as {p: 1/2}", at=keys["at"])
+    return question, keys
+
+
+@dataclass
+class _SheetReader:
+    files: FileReader
+    folder: Path
+    _sources: dict[str, object] = field(default_factory=dict)
+    _models: dict[str, Any] = field(default_factory=dict)
+    _named_answers: dict[tuple[object, ...], Term] = field(default_factory=dict)
+    _count: int = 0
+
+    def _counted(self, found: Iterator[Bindings], source: object) -> Iterator[Bindings]:
+        for bindings in found:
+            self._count += 1
+            if self._count > MAX_CASES:
+                raise TooLarge(f"a sheet may have at most {MAX_CASES:,} cases", at=source)
+            yield bindings
+
+    def _model(self, keys: Mapping[str, Any], bindings: Bindings) -> Any:
+        given = substituted(self.files.with_included(keys, self.folder), bindings)
+        if not bindings:
+            return build_model(given)
+        if (key := repr(given)) not in self._models:
+            self._models[key] = build_model(given)
+        return self._models[key]
+
+    def problems(self, given: Any, number: int | None, shared: Mapping[str, Any]) -> list[Problem]:
+        """The problem, once for each case of its loops."""
+        keys = _with_words(keyed(given, (*MODEL_KEYS, *PAGE_KEYS), "a problem"))
+        inherited = {key: value for key, value in {**shared, **keys}.items() if key in MARKING_KEYS}
+        model_keys = keys if _defines_a_model(keys) else {**shared, **keys}
+        name = str(keys.get("id", number or ""))
+        outer, inner = split_at_model(read_loops(keys.get("for", {})))
+        found = []
+        for bindings in self._counted(cases(outer, {}), given):
+            with blaming(given, f"for {described(bindings)}" if bindings else ""):
+                needed = (
+                    _defines_a_model(model_keys) or "questions" not in keys or any(key in keys for key in MODEL_KEYS)
+                )
+                model = self._model(model_keys, bindings) if needed else None
+                listed = keys.get("questions") or _overview(model)
+                items: list[Task | Claim] = []
+                for k, entry in enumerate(listed if isinstance(listed, list) else [listed], 1):
+                    place = _Position(f"{name}.{k}" if number else str(k), model, keys, inherited, outer | inner)
+                    items += self._items(entry, place, inner, bindings)
+            found.append(Problem(_in_case(name, bindings), model, items, keys))
+        if not any(problem.items for problem in found):
+            raise InputError("for gives no cases, so nothing would be asked", at=keys.get("for", given))
+        return found
+
+    def _items(self, given: Any, place: _Position, loops: Mapping[str, Any], outer: Bindings) -> Iterator[Task | Claim]:
+        entry = {"ask": given} if isinstance(given, str) else given
+        if not isinstance(entry, Mapping):
+            raise InputError("a question is a mapping such as {ask: stationary}", at=given)
+        present = set(map(standard_key, entry))
+        question = None
+        if "ask" not in present and present & {"claim", "value"}:
+            keys = keyed(entry, ("claim", "value", *_ITEM_KEYS), "a claim")
+            if ("claim" in keys) == ("value" in keys) or ("value" in keys) != ("answer" in keys):
+                raise InputError("give either a claim, or a value with its printed answer", at=given)
+        else:
+            question, keys = _question_keys(entry, _ITEM_KEYS)
+            if place.model is None:
+                raise InputError(f"there is no model; give one of {', '.join(DEFINING_KEYS)} or model", at=given)
+        arguments = question.arguments if question else {}
+        own = {key: value for key, value in _with_words(keys).items() if key not in arguments}
+        name, own_loops = str(own.get("id", place.default_id)), read_loops(own.get("for", {}))
+        if self._sources.setdefault(name, given) is not given and not isinstance(given, str):
+            raise InputError(f"two questions have the id {quoted(name)}", at=given)
+        for bindings in self._counted(cases({**loops, **own_loops}, outer, place.model), given):
+            common: dict[str, Any] = {
+                "claim_id": name,
+                "loops": {**place.loops, **own_loops},
+                "bindings": bindings,
+                "conditions": [source["where"] for source in (place.problem_keys, own) if "where" in source],
+                "make_terms": partial(self._terms, own.get("let", {}), place.model, bindings),
+            }
+            filled = {**place.inherited, **keys} | {
+                key: substituted(keys[key], bindings) for key in keys if key in arguments or key == "at"
+            }
+            if question:
+                yield Task(_in_case(name, bindings), question, place.model, filled, given, **common)
+            else:
+                yield Claim(_in_case(name, bindings), filled, given, **common)
+
+    def _terms(self, named: Any, model: Any, bindings: Bindings) -> Terms:
+        if not isinstance(named, Mapping):
+            raise InputError("let must map names to questions or formulas", at=named)
+
+        def term(given: Any, terms: Terms) -> Term:
+            with blaming(given):
+                if isinstance(given, Mapping):
+                    return self._named_answer(given, model, bindings)
+                if isinstance(given, list):
+                    rows = given if given and isinstance(given[0], list) else [given]
+                    return Term(sympy.Matrix([[term(entry, terms).value for entry in row] for row in rows]))
+                value = terms.formula(given)
+                return Term(value if getattr(value, "is_Matrix", False) else entry_to_sympy(value))
+
+        numbers = {name: value for name, value in bindings.items() if isinstance(value, str) and not value.isalpha()}
+        makers = {standard_name(name): partial(term, given) for name, given in {**numbers, **named}.items()}
+        known = Assumptions() if model is None else model.assumptions
+        return Terms(
+            makers, Scope(Domain(known.region), frozenset([*known.region.names, *known.definitions]), known.definitions)
+        )
+
+    def _named_answer(self, given: Mapping[str, Any], model: Any, bindings: Bindings) -> Term:
+        """A question under `let:`, about the problem's model or one of its own."""
+        question, keys = _question_keys(given, ("take", *MODEL_KEYS))
+        own = {key: value for key, value in keys.items() if key not in question.arguments and key != "at"}
+        if _defines_a_model(own) or model is None:
+            model = self._model(own, bindings)
+        elif stray := [key for key in own if key in MODEL_KEYS]:
+            raise InputError(f"{stray[0]} goes with a model of the question's own", at=keys[stray[0]])
+        asked = {key: substituted(x, bindings) for key, x in keys.items() if key in question.arguments or key == "at"}
+        take = substituted(keys.get("take"), bindings)
+        if (key := (model, question.name, repr(asked), repr(take))) not in self._named_answers:
+            self._named_answers[key] = Term.of(Task("", question, model, asked, given).answer, take)
+        return self._named_answers[key]
+
+
+class _Position(NamedTuple):
+    """Where in a problem an entry stands."""
+
+    default_id: str
+    model: Any
+    problem_keys: Mapping[str, Any]
+    inherited: Mapping[str, Any]
+    loops: Mapping[str, Any]
