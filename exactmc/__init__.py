@@ -9,6 +9,7 @@ Names are loaded on first use, so that the command line can start without SymPy.
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 from exactmc.errors import ExactMCError as ExactMCError
@@ -28,20 +29,6 @@ _HOMES = {
     "read_sheet": "sheets.reading",
     "load": "sheets.reading",
 }
-_PARTS = (
-    "algebra",
-    "answer",
-    "cli",
-    "derivation",
-    "families",
-    "marking",
-    "models",
-    "notation",
-    "questions",
-    "render",
-    "shapes",
-    "sheets",
-)
 
 
 def _questions() -> dict[str, Any]:
@@ -56,7 +43,7 @@ def __dir__() -> list[str]:
 def __getattr__(name: str) -> Any:
     if name == "__all__":
         return __dir__()
-    if name in _PARTS:
+    if name.isidentifier() and find_spec(f"exactmc.{name}"):
         return import_module(f"exactmc.{name}")
     if name in _HOMES:
         value = getattr(import_module(f"exactmc.{_HOMES[name]}"), name)

@@ -82,7 +82,8 @@ def test_a_problem_is_repeated_for_each_value():
         ("questions: [{claim: pi > 3.14159265358979323846264338327951}]", 1, "left side"),
         ("questions: [{value: lg(5/2), answer: 1.3219}]", 0, "after rounding"),
         (
-            "for: {M: chains 2}\ntransitions: M\nquestions: [{let: {x: {ask: classes, take: aperiodic}}, claim: x = yes}]",
+            "for: {M: chains 2}\ntransitions: M\n"
+            "questions: [{let: {x: {ask: classes, take: aperiodic}}, claim: x = yes}]",
             1,
             "[[0, 1], [1, 0]]",
         ),

@@ -125,7 +125,7 @@ def _chains(sizes: list[int]) -> list[list[list[str]]]:
     """One chain for each pattern of possible steps, which are equally likely from each state."""
     if not sizes or not 1 <= min(sizes) <= max(sizes) <= MAX_CHAIN_STATES:
         raise TooLarge(f"all chains can be gone through for 1 to {MAX_CHAIN_STATES} states")
-    found = []
+    found: list[list[list[str]]] = []
     for size in sizes:
         supports = (support for count in range(1, size + 1) for support in combinations(range(size), count))
         rows = [[plain(ONE * (j in support) / len(support)) for j in range(size)] for support in supports]

@@ -82,7 +82,7 @@ class Terms:
         region = Region(tuple(dict.fromkeys(fact for scope in scopes for fact in scope.domain.region.inequalities)))
         least = {name: first for scope in scopes for name, first in scope.domain.least.items()}
         definitions = {name: value for scope in scopes for name, value in scope.definitions.items()} | defined
-        names = frozenset(name for scope in scopes for name in scope.names) | definitions.keys()
+        names = frozenset(definitions).union(*(scope.names for scope in scopes))
         return Scope(Domain(region, least), names, definitions, (base or self._own).digits)
 
     def _reading(self, text: str) -> tuple[frozenset[str], frozenset[str]]:
