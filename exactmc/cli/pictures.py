@@ -126,6 +126,8 @@ class _PlotCommand(click.Command):
                 click.Option(["--steps"], help="The last time shown; by default 20."),
                 click.Option(["--start"], help="Start in this state, not from the initial law."),
                 click.Option(["--state"], help="Show only these states, separated by commas."),
+                click.Option(["--distance"], is_flag=True, help="Show the variation distance to stationarity."),
+                click.Option(["--worst"], is_flag=True, help="With --distance: from the worst start."),
             ]
         return [*own, *super().get_params(ctx)]
 
@@ -141,11 +143,11 @@ class _PlotCommand(click.Command):
 def plot(
     ctx: click.Context, /, ask: str | None, against: str | None, span: str | None, output: Path, **options: Any
 ) -> None:
-    """Plot the law over time, or an answer against a parameter."""
+    """Plot the law or its distance over time, or an answer against a parameter."""
     from exactmc.cli.asking import take_model
     from exactmc.sheets.files import write_bytes
     from exactmc.sheets.model_keys import FileReader
-    from exactmc.sheets.plots import image, plot_answer, plot_law
+    from exactmc.sheets.plots import image, plot_answer, plot_distance, plot_law
 
     file_format, reader = _format_of(output, _PLOT_ENDINGS), FileReader()
     if (ask, against, span) != (None, None, None) and None in (ask, against):
@@ -153,7 +155,10 @@ def plot(
     model = take_model(options, reader)
     given = {name: value for name, value in options.items() if value is not None}
     if ask is None:
-        figure = plot_law(model, **given)
+        distance, worst = given.pop("distance", False), given.pop("worst", False)
+        if "state" in given if distance else worst:
+            raise InputError("--worst goes only with --distance, and --state only without it")
+        figure = plot_distance(model, worst=worst, **given) if distance else plot_law(model, **given)
     else:
         figure = plot_answer(ctx.meta[_ASKED].function, model, against, span or "0..1", **given)
     write_bytes(output, image(figure, file_format), reader.paths)

@@ -8,16 +8,19 @@ from typing import Any, TypeAlias
 import sympy
 
 from exactmc.algebra.enclosure import bounds
-from exactmc.algebra.scalars import ZERO, Rational, parameters
+from exactmc.algebra.scalars import ZERO, Rational, parameters, total
 from exactmc.algebra.sparse import Row, vector_times
 from exactmc.answer import Answer
+from exactmc.derivation.blocks import prose
 from exactmc.derivation.layout import variable
 from exactmc.derivation.spell import Entry
 from exactmc.errors import InputError, TooLarge, quoted, unknown
 from exactmc.models.continuous import ContinuousChain
 from exactmc.models.finite import FiniteChain
+from exactmc.models.memory import StoppingRule
 from exactmc.notation.entries import EntryReader, read_count
 from exactmc.notation.spelling import standard_name
+from exactmc.questions.distance import read_approach, variation_distance
 from exactmc.questions.transition_function import Flow
 from exactmc.render.text import inline, prose_text
 from exactmc.shapes.base import Shape
@@ -90,10 +93,31 @@ def _in_continuous_time(chain: ContinuousChain, law: Row, shown: Sequence[int], 
     return list(map(_drawn, times)), {i: [_drawn(row[i].function.at(time)) for time in times] for i in shown}
 
 
-def _step_by_step(model: FiniteChain, law: Row, shown: Sequence[int], steps: object) -> _Traces:
+def _last_step(steps: object) -> int:
     last = read_count(steps, "the number of steps", least=1)
     if last > MOST_STEPS:
         raise TooLarge(f"a plot shows at most {MOST_STEPS} steps, not {last}")
+    return last
+
+
+def distance_over_time(model: Any, steps: object = 20, start: object = None, worst: bool = False) -> Curves:
+    """With the tail of the stopping time beside it, if the model is a stopping rule that runs from its initial law."""
+    last = _last_step(steps)
+    _need_values(list(model.parameters))
+    answer = variation_distance(model, range(last + 1), start, worst)
+    values = {"distance": list(map(_drawn, answer.shape.listed()))}
+    if isinstance(model, StoppingRule) and model.start and start is None and not worst:
+        law, values["Pr(T > t)"] = model.start, []
+        for _ in range(last + 1):
+            running = {i: p for i, p in law.items() if i not in model.stops}
+            values["Pr(T > t)"].append(_drawn(total(running.values())))
+            law = vector_times(running, model.rows)
+    origin = prose_text(prose(read_approach(model, start, worst).origin()))
+    return Curves(f"The variation distance to stationarity, from {origin}", "time t", list(range(last + 1)), values)
+
+
+def _step_by_step(model: FiniteChain, law: Row, shown: Sequence[int], steps: object) -> _Traces:
+    last = _last_step(steps)
     values = {i: [_drawn(law.get(i, ZERO))] for i in shown}
     for _ in range(last):
         law = vector_times(law, model.rows)

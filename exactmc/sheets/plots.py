@@ -13,7 +13,7 @@ from exactmc.answer import Answer
 from exactmc.errors import ExactMCError, shortened
 from exactmc.models.finite import FiniteChain
 from exactmc.render.document import printable
-from exactmc.sheets.curves import Curves, answer_against, law_over_time
+from exactmc.sheets.curves import Curves, answer_against, distance_over_time, law_over_time
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -30,9 +30,18 @@ _LOG_SCALE_RATIO = 20
 def plot_law(model: FiniteChain, steps: object = 20, start: object = None, state: object = None) -> Figure:
     """The probability of each state (or only of those in `state`) at the times 0 to `steps`."""
     figure = _blank_figure()
-    curves = law_over_time(model, steps, start, state)
+    return _over_time(figure, law_over_time(model, steps, start, state), "probability")
+
+
+def plot_distance(model: FiniteChain, steps: object = 20, start: object = None, worst: bool = False) -> Figure:
+    """The variation distance to stationarity at the times 0 to `steps`."""
+    figure = _blank_figure()
+    return _over_time(figure, distance_over_time(model, steps, start, worst), "variation distance")
+
+
+def _over_time(figure: Figure, curves: Curves, y_name: str) -> Figure:
     axes = _draw(figure, curves, marked=len(curves.xs) <= _MOST_MARKED_POINTS)
-    axes.set_ylabel("probability")
+    axes.set_ylabel(y_name)
     axes.set_ylim(-0.03, 1.03)
     axes.locator_params(axis="x", integer=isinstance(curves.xs[-1], int))
     return figure
