@@ -186,10 +186,7 @@ class Approach:
         """The times must increase."""
         step, laws, now, each = self.target.chain.transitions, self.first, 0, self.step_by_step()
         for time in tracked(times, "distance, times asked for"):
-            if self.averaged:
-                laws = next(found for k, found in each if k == time)
-            else:
-                laws = _advanced(laws, step, time - now)
+            laws = next(found for k, found in each if k == time) if self.averaged else _advanced(laws, step, time - now)
             now = time
             yield time, laws
 
