@@ -14,6 +14,7 @@ from exactmc.algebra.scalars import ZERO, Rational, RationalFunction, bulk
 from exactmc.algebra.sparse import Matrix
 from exactmc.derivation import layout as lay
 from exactmc.derivation.blocks import Block, Prose, display, paragraph, prose, say
+from exactmc.derivation.constants import decimal_beside
 from exactmc.derivation.formula import Assignment, Formula, Grid, MatrixQuantity, RowQuantity, row_name
 from exactmc.derivation.layout import Layout, Word
 from exactmc.derivation.spell import Entry, decimal, spell
@@ -65,7 +66,8 @@ def _decimals(entries: Sequence[Entry]) -> tuple[lay.Sign, list[Layout]] | None:
 
 def _equation(name: Layout, entry: Entry, in_full: bool, *working: Layout) -> Layout:
     sign, beside = _decimals([entry]) or (None, [])
-    return lay.run(lay.joined([name, *working, spell(entry, in_full)], lay.EQUALS), *([sign] if sign else []), *beside)
+    rounded = [sign, *beside] if sign else decimal_beside(entry)
+    return lay.run(lay.joined([name, *working, spell(entry, in_full)], lay.EQUALS), *rounded)
 
 
 def _legend(entries: Iterable[Entry], abridged: bool) -> Iterator[Block]:

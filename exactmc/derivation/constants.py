@@ -1,0 +1,152 @@
+"""Formulas whose values need not be rational, and relations between them that guaranteed bounds decide."""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from math import comb
+from typing import Any
+
+import sympy
+
+from exactmc.algebra.constants import rounding_alike, sign_of
+from exactmc.algebra.convert import to_sympy
+from exactmc.algebra.scalars import Rational
+from exactmc.derivation import layout as lay
+from exactmc.derivation.formula import (
+    Assignment,
+    Formula,
+    Negative,
+    Operand,
+    Power,
+    Product,
+    Quantity,
+    Quotient,
+    Relation,
+    Sum,
+    formula,
+)
+from exactmc.derivation.layout import Layout
+from exactmc.derivation.spell import SIGNIFICANT_DIGITS, Entry, decimal, spell
+
+_TESTS = {"=": operator.eq, "<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
+
+
+def constant_of(part: Formula) -> sympy.Expr:
+    """The formula's value in SymPy, so that rationals and other constants may meet in it."""
+    match part:
+        case Sum():
+            return sympy.Add(*map(constant_of, part.terms))
+        case Product():
+            return sympy.Mul(*map(constant_of, part.factors))
+        case Negative():
+            return -constant_of(part.term)
+        case Quotient():
+            return constant_of(part.above) / constant_of(part.below)
+        case Power():
+            return constant_of(part.base) ** part.exponent
+    value = part.evaluate()
+    return to_sympy(value) if isinstance(value, Rational) else value
+
+
+def as_entry(constant: sympy.Expr) -> Entry:
+    return Rational(constant.p, constant.q) if constant.is_Rational else constant
+
+
+def decimal_beside(entry: Entry) -> list[Layout]:
+    """≈ and a correctly rounded decimal, if the entry is a real constant that is not rational."""
+    if not isinstance(entry, sympy.Expr) or entry.is_Rational or not entry.is_number:
+        return []
+    if entry.has(sympy.I, sympy.CRootOf, sympy.RootSum, sympy.oo):
+        return []
+    near = rounding_alike(entry, SIGNIFICANT_DIGITS)
+    return [] if near is None else [lay.ROUGHLY, decimal(near)[0]]
+
+
+@dataclass(frozen=True)
+class Surely(Relation):
+    """A relation between real constants. The last is followed by its decimal; `settles` names what this proves."""
+
+    settles: tuple[Assignment, ...] = ()
+
+    def evaluate(self) -> bool:
+        values = list(map(constant_of, self.members))
+        return all(_TESTS[self.sign](0 if a == b else sign_of(a - b), 0) for a, b in zip(values, values[1:]))
+
+    def layout(self) -> Layout:
+        return lay.run(super().layout(), *(decimal_beside(constant_of(self.members[-1])) if self.sign == "=" else ()))
+
+    def assignments(self) -> Iterator[Assignment]:
+        yield from (*super().assignments(), *self.settles)
+
+
+def surely(sign: str, *members: Operand, settles: Iterable[Assignment] = ()) -> Surely:
+    return Surely(tuple(map(formula, members)), sign, tuple(settles))
+
+
+def worked_out(quantity: Quantity, *working: Operand) -> Surely:
+    """name = working = value ≈ decimal."""
+    return surely("=", quantity, *working, quantity.value)
+
+
+@dataclass(frozen=True)
+class Applied(Formula):
+    """A function of a formula, such as its logarithm."""
+
+    function: Callable[[sympy.Expr], sympy.Expr]
+    name: str
+    argument: Formula
+
+    def evaluate(self) -> sympy.Expr:
+        return self.function(constant_of(self.argument))
+
+    def layout(self) -> Layout:
+        return lay.run(lay.Function(self.name), lay.Fence(self.argument.layout()))
+
+    def parts(self) -> Iterable[Formula]:
+        return (self.argument,)
+
+
+def choose(total: Layout, chosen: Layout) -> Layout:
+    """C(n, k), which unlike the stacked form fits on a line of plain text."""
+    return lay.run(lay.Function("C"), lay.Fence(lay.joined([total, chosen])))
+
+
+@dataclass(frozen=True)
+class Decimal(Formula):
+    """A rational that is not negative, cut off after so many decimal places. It is worth what it shows."""
+
+    value: Rational
+    places: int
+
+    def evaluate(self) -> Rational:
+        return Rational((self.value * 10**self.places).floor(), 10**self.places)
+
+    def layout(self) -> Layout:
+        whole, fraction = divmod(int((self.value * 10**self.places).floor()), 10**self.places)
+        return lay.Digits(f"{whole}.{fraction:0{self.places}}")
+
+
+@dataclass(frozen=True)
+class Binomial(Formula):
+    total: int
+    chosen: int
+
+    def evaluate(self) -> Rational:
+        return Rational(comb(self.total, self.chosen))
+
+    def layout(self) -> Layout:
+        return choose(spell(Rational(self.total)), spell(Rational(self.chosen)))
+
+
+@dataclass(frozen=True)
+class Computed(Formula):
+    """A count or a sum that is too long to write out. It is worked out afresh whenever it is checked."""
+
+    shown: Layout
+    compute: Callable[[], Any]
+
+    def evaluate(self) -> Any:
+        return self.compute()
+
+    def layout(self) -> Layout:
+        return self.shown

@@ -1,0 +1,30 @@
+"""Arguments that must be numbers, and not formulas in parameters."""
+
+import sympy
+
+from exactmc.algebra.constants import sign_of
+from exactmc.algebra.convert import to_sympy
+from exactmc.algebra.enclosure import NoEnclosure
+from exactmc.algebra.scalars import Rational
+from exactmc.errors import InputError, blaming, quoted
+from exactmc.notation.entries import EntryReader
+
+
+def read_rational(given: object, what: str) -> Rational:
+    value = EntryReader()(given)
+    if not isinstance(value, Rational):
+        raise InputError(f"{what} must be a number, not {quoted(given)}", at=given)
+    return value
+
+
+def read_positive_constant(given: object, what: str) -> sympy.Expr:
+    """A positive number, which may be written with π, roots or logarithms."""
+    read = EntryReader()
+    with blaming(given):
+        value = read.expression(given) if isinstance(given, str | sympy.Expr) else to_sympy(read(given))
+    try:
+        if value.is_number and value.is_real and sign_of(value) > 0:
+            return value
+    except NoEnclosure:
+        pass
+    raise InputError(f"{what} must be a positive number, not {quoted(given)}", at=given)
