@@ -54,7 +54,8 @@ def test_sheets_and_commands(page, in_a_clone):
         ]
         result = run(*words)
         assert result.exit_code == 0 or (shown and result.exit_code in (1, 2)), result.output
-        assert all(line in result.output for line in shown.splitlines() if line != "..."), result.output
+        output = " ".join(result.output.split())
+        assert all(" ".join(line.split()) in output for line in shown.splitlines() if line != "..."), result.output
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
