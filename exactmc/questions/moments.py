@@ -29,7 +29,7 @@ from exactmc.shapes.numbers import SingleValue
 Values: TypeAlias = Annotated[object, "the function's value at each state; by default the states' own numbers"]
 
 
-class _LessSquare(Sum):
+class LessSquare(Sum):
     """a − b², where either may be a closed form."""
 
     def evaluate(self) -> Any:
@@ -48,7 +48,7 @@ def _as_sequence(value: Any) -> RecurrentSequence:
     return RecurrentSequence((Mode((-ONE, ONE), 0, (value,)),) if value else ())
 
 
-def _function(chain: MarkovChain, values: object) -> Row:
+def read_function(chain: MarkovChain, values: object) -> Row:
     if values is not None:
         return chain.read_vector(values, chain.states, "the values")
     numbers = list(map(read_numeral, chain.states.names))
@@ -58,7 +58,7 @@ def _function(chain: MarkovChain, values: object) -> Row:
 
 
 def _moment(chain: MarkovChain, steps: object, values: object, start: object, centred: bool) -> Answer:
-    time, weights = read_time(chain, steps), _function(chain, values)
+    time, weights = read_time(chain, steps), read_function(chain, values)
     if time in parameters(weights.values()):
         raise InputError(f"{time} occurs in the values; count the steps with another letter", at=steps)
     readout = Readout(chain.rows, chain.states.names, chain.need_start(start), time, chain.assumptions.region, P)
@@ -75,7 +75,7 @@ def _moment(chain: MarkovChain, steps: object, values: object, start: object, ce
     if centred:
         squares = {i: x * x for i, x in weights.items()}
         square, reading = readout.read(lambda n: expected(lay.raised(variable(n), lay.Digits("2"))), squares)
-        difference = _LessSquare((square, Negative(Power(result, 2))))
+        difference = LessSquare((square, Negative(Power(result, 2))))
         result = Quantity(lay.run(lay.Function("Var"), lay.Fence(variable(when))), difference.evaluate())
         readings.append(reading)
 
