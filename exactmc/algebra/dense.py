@@ -1,6 +1,6 @@
 """Dense systems and determinants: FLINT's own for rationals, fraction-free elimination for rational functions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain, repeat
 from typing import Any
 
@@ -10,6 +10,7 @@ from exactmc.algebra.scalars import (
     ONE,
     ZERO,
     Polynomial,
+    Rational,
     Scalar,
     is_rational,
     parts,
@@ -20,7 +21,7 @@ from exactmc.algebra.scalars import (
     times,
     whole,
 )
-from exactmc.algebra.sparse import Matrix, Rows
+from exactmc.algebra.sparse import Matrix, Row, Rows
 from exactmc.errors import TooLarge
 
 MAX_DENSE_UNKNOWNS = 4000
@@ -48,6 +49,20 @@ def solve_dense(left: Matrix, right: Matrix) -> Matrix:
             scaled[i] = rest / table[i][i]
         columns.append([quotient(scaled[i], common) for i in range(size)])
     return Matrix.from_lists(columns, size).transpose()
+
+
+def solve_rational(rows: Mapping[int, Row], right: list[Any]) -> list[Rational] | None:
+    """One system whose unknowns are the keys of `rows`, handed to FLINT as it is; None if it has parameters."""
+    size = len(rows)
+    if size > MAX_DENSE_UNKNOWNS:
+        return None
+    flat: list[Any] = []
+    for row in rows.values():
+        flat += map(row.get, rows, repeat(ZERO))
+    try:
+        return fmpq_mat(size, size, flat).solve(fmpq_mat(size, 1, right)).entries()
+    except TypeError:
+        return None
 
 
 def dense_fixed_vector(rows: Rows, component: Sequence[int]) -> list[Scalar] | None:

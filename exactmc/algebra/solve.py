@@ -9,19 +9,17 @@ of I - A is then positive, so no pivot, symbolic or not, can vanish.
 """
 
 from collections.abc import Mapping, Sequence
-from heapq import heapify, heappop, heappush
+from itertools import chain
 from typing import Any, TypeVar
 
-from exactmc.algebra.dense import dense_fixed_vector, solve_dense
+from exactmc.algebra.dense import dense_fixed_vector, solve_dense, solve_rational
+from exactmc.algebra.elimination import eliminate
 from exactmc.algebra.graphs import components, search
 from exactmc.algebra.scalars import ONE, ZERO, Scalar, common_denominator, is_rational, total
 from exactmc.algebra.sparse import Matrix, Rows, Vector, transposed
 
 Value = TypeVar("Value", Scalar, Vector)
 
-# A pivot that updates at most this many entries is cheaper than a place in the dense core, whatever its size.
-_ALWAYS_CHEAP = 16
-_PATH_COST = 4
 # Up to this many rational unknowns, FLINT is done before elimination has set up its tables.
 _SMALL = 8
 
@@ -52,8 +50,10 @@ def solve_fixed_point(rows: Rows, constants: Mapping[int, Value]) -> dict[int, V
 
 
 def _solve_component(rows: dict[int, dict[int, Scalar]], sides: dict[int, Any]) -> dict[int, Any]:
-    small = len(rows) == 1 or (len(rows) <= _SMALL and is_rational(x for row in rows.values() for x in row.values()))
-    eliminated = [] if small else _eliminate(rows, sides)
+    small = len(rows) == 1 or (
+        len(rows) <= _SMALL and is_rational(chain.from_iterable(map(dict.values, rows.values())))
+    )
+    eliminated = [] if small else eliminate(rows, sides)
     core = _solve_core(rows, sides)
     if not eliminated:
         return core
@@ -69,68 +69,16 @@ def _solve_component(rows: dict[int, dict[int, Scalar]], sides: dict[int, Any]) 
     return core | {i: scaled[i] * shrink for i, _ in eliminated}
 
 
-def _eliminate(rows: dict[int, dict[int, Scalar]], sides: dict[int, Any]) -> list[tuple[int, dict[int, Scalar]]]:
-    """Remove the cheap unknowns from `rows`, and return each with its equation in the unknowns left at that time."""
-    if min(map(len, rows.values())) > max(_ALWAYS_CHEAP, len(rows) // 2):
-        return []
-    users: dict[int, set[int]] = {i: set() for i in rows}
-    for i, row in rows.items():
-        for j in row:
-            if j != i:
-                users[j].add(i)
-
-    # Among cheap unknowns, take the one least often touched: along a path this halves it again and again, so that
-    # few steps meet long numbers.
-    touches = dict.fromkeys(rows, 0)
-
-    def cost(i: int) -> int:
-        updates = (len(rows[i]) - (i in rows[i])) * len(users[i])
-        return updates if updates > _PATH_COST else _PATH_COST
-
-    heap = [(cost(i), 0, i) for i in rows]
-    heapify(heap)
-    eliminated = []
-    while len(rows) > 1:
-        price, touched, k = heappop(heap)
-        if k not in rows or touched != touches[k]:
-            continue
-        if price > _ALWAYS_CHEAP and price > len(rows):
-            break
-        row = rows.pop(k)
-        if k in row:
-            scale = ONE / (ONE - row.pop(k))
-            row = {j: weight * scale for j, weight in row.items()}
-            sides[k] = sides[k] * scale
-        side = sides[k]
-        for i in users[k]:
-            target = rows[i]
-            factor = target.pop(k)
-            if side:
-                sides[i] = sides[i] + side * factor
-            for j, weight in row.items():
-                if j in target:
-                    target[j] += factor * weight
-                else:
-                    target[j] = factor * weight
-                    if j != i:
-                        users[j].add(i)
-        for j in row:
-            users[j].discard(k)
-        for i in users.pop(k).union(row):
-            touches[i] = max(touches[i], touched) + 1
-            heappush(heap, (cost(i), touches[i], i))
-        eliminated.append((k, row))
-    return eliminated
-
-
 def _solve_core(rows: dict[int, dict[int, Scalar]], sides: dict[int, Any]) -> dict[int, Any]:
     unknowns = list(rows)
     first = unknowns[0]
     if len(unknowns) == 1:
         return {first: sides[first] * (ONE / (ONE - rows[first][first])) if rows[first] else sides[first]}
-    position = {i: k for k, i in enumerate(unknowns)}
     for i, row in rows.items():
         row[i] = row.get(i, ZERO) - ONE
+    if not isinstance(sides[first], Vector) and (found := solve_rational(rows, [-sides[i] for i in unknowns])):
+        return dict(zip(unknowns, found))
+    position = {i: k for k, i in enumerate(unknowns)}
     left = Matrix([{position[j]: weight for j, weight in row.items()} for row in rows.values()], len(rows))
     if not isinstance(sides[first], Vector):
         solved = solve_dense(left, Matrix([{0: -sides[i]} for i in unknowns], 1))
