@@ -25,6 +25,8 @@ _HOMES = {
     "MarkovChain": "models.chain",
     "RandomWalk": "models.walk",
     "Verdict": "marking.verdict",
+    "simulate": "sheets.simulation",
+    "simulate_answer": "sheets.simulation",
     "mark": "sheets.classroom",
     "read_sheet": "sheets.reading",
     "load": "sheets.reading",

@@ -9,7 +9,7 @@ from exactmc.render.latex_text import CYRILLIC
 STYLES = ("document", "fragment", "beamer")
 
 # The width and height of the text, in ems. A fragment must fit LaTeX's narrowest default, the 12pt article's.
-_PAGE, _FRAGMENT, _FRAME = LatexBlocks(40, 55), LatexBlocks(31, 42), LatexBlocks(38, 17)
+_PAGE, _FRAGMENT, _FRAME = LatexBlocks(40, 55), LatexBlocks(31, 42), LatexBlocks(38, 15.5)
 
 _CYRILLIC_FONT = r"\providecommand{\cyrillictext}[1]{{\fontencoding{T2A}\fontfamily{cmr}\selectfont #1}}"
 

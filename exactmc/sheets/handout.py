@@ -69,7 +69,7 @@ class Handout:
             task.question.name in ("transition-matrix", "generator") for task in problem.tasks
         ):
             # The paper must not print what it asks for, but must still say what the chain is.
-            views = set() if "text" in problem.keys else {"diagram"}
+            views = set() if {"text", "family"} & problem.keys.keys() else {"diagram"}
         else:
             views = set(VIEWS)
         if not self.figures and "diagram" in views:
