@@ -19,9 +19,14 @@ from exactmc.sheets.sheet import Problem, Sheet, Task
 
 def take_model(options: dict[str, Any], reader: FileReader) -> FiniteChain:
     """Remove the model's options from a command's, and build the model."""
-    given, table_key = options.pop("model"), "rates" if options.pop("rates") else "transitions"
+    given = options.pop("model")
+    table_key, *others = [key for key in ("rates", "edges") if options.pop(key)] or ["transitions"]
+    if others:
+        raise InputError("give either --rates or --edges, not both")
     keys = {
-        key: value for key in ("states", "initial", "assume", "orientation", "normalise") if (value := options.pop(key))
+        key: value
+        for key in ("states", "directed", "initial", "assume", "orientation", "normalise")
+        if (value := options.pop(key))
     }
     if settings := options.pop("at"):
         if bad := [setting for setting in settings if setting.count("=") != 1]:

@@ -1,29 +1,56 @@
-"""Simple random walks on graphs with a name. The vertices are numbered from 0."""
+"""Simple random walks on graphs with a name. Unless it says otherwise, the vertices are numbered from 0."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import chain, repeat
 from typing import Annotated, Any
 
 from exactmc.algebra.scalars import ONE
-from exactmc.errors import TooLarge
+from exactmc.algebra.sparse import Vector
+from exactmc.errors import InputError, TooLarge
 from exactmc.families.frame import Assume, Initial, family
-from exactmc.families.rules import Rule, numbered_chain, read_rule, refuse_initial
+from exactmc.families.rules import Rule, _SizedStates, read_rule, refuse_initial
+from exactmc.labels import Labels
 from exactmc.models.any_size import AnySizeCompleteGraph, AnySizeLine, Moves
-from exactmc.models.chain import MarkovChain
-from exactmc.models.tables import check_size
+from exactmc.models.edges import Network, check_graph_size
+from exactmc.models.hypercube import Hypercube
+from exactmc.models.walk import RandomWalk
 from exactmc.notation.entries import read_count
 
 MAX_COMPLETE_GRAPH = 2000
+MAX_CUBE_DIMENSION = 18
 
 Size = Annotated[object, "the number of vertices: a number, or a letter such as n"]
+Count = Annotated[object, "the number of vertices"]
 
 
 def _walk(
-    rule: Rule, size: int, neighbours: Callable[[int], Sequence[int]], initial: object, assume: object
-) -> MarkovChain:
-    check_size(size)
-    rows = (dict.fromkeys(near, ONE / len(near)) for near in map(neighbours, range(size)))
-    return numbered_chain(list(rows), rule, initial, assume)
+    vertices: Labels,
+    neighbours: Callable[[int], Iterable[int]],
+    initial: object,
+    assume: object,
+    kind: type[RandomWalk] = RandomWalk,
+) -> RandomWalk:
+    rows = [Vector(zip(neighbours(u), repeat(ONE))) for u in range(len(vertices))]
+    return kind.on(Network(vertices, rows, directed=False), initial, assume)
+
+
+def _vertices(count: int, rule: Rule) -> Labels:
+    return _SizedStates(count, rule.known) if rule.known.definitions else Labels(range(count))
+
+
+def _numbered(rule: Rule, edges: Callable[[int], int]) -> Labels:
+    """The vertices, once their number and that of the `edges` are known not to be too large."""
+    count = read_count(rule.size, "the size")
+    check_graph_size(count, edges(count))
+    return _vertices(count, rule)
+
+
+def _fixed_size(size: object, assume: object, least: int) -> Rule:
+    rule = read_rule(size, "the size", [], assume, least)
+    if rule.has_letter:
+        raise InputError("this family needs a number for its size", at=size)
+    return rule
 
 
 @family
@@ -40,7 +67,7 @@ def complete_graph(size: Size, initial: Initial = None, assume: Assume = None) -
     count = read_count(rule.size, "the size")
     if count > MAX_COMPLETE_GRAPH:
         raise TooLarge(f"a complete graph may have at most {MAX_COMPLETE_GRAPH:,} vertices; try size n", at=size)
-    return _walk(rule, count, lambda u: [v for v in range(count) if v != u], initial, assume)
+    return _walk(_vertices(count, rule), lambda u: chain(range(u), range(u + 1, count)), initial, assume)
 
 
 @family
@@ -56,5 +83,95 @@ def path_graph(size: Size, initial: Initial = None, assume: Assume = None) -> An
         return AnySizeLine(
             rule.size - 1, Moves(ONE / 2, ONE / 2, ONE, ONE), rule.known, partial(path_graph, size, None)
         )
-    count = read_count(rule.size, "the size")
-    return _walk(rule, count, lambda u: [v for v in (u - 1, u + 1) if 0 <= v < count], initial, assume)
+    vertices = _numbered(rule, lambda count: count - 1)
+    count = len(vertices)
+    return _walk(vertices, lambda u: [v for v in (u - 1, u + 1) if 0 <= v < count], initial, assume)
+
+
+@family
+def cycle_graph(size: Count, initial: Initial = None, assume: Assume = None) -> RandomWalk:
+    """The walk on vertices in a ring.
+
+    >>> cycle_graph(4).matrix[0, :]
+    Matrix([[0, 1/2, 0, 1/2]])
+    """
+    vertices = _numbered(_fixed_size(size, assume, least=3), lambda count: count)
+    count = len(vertices)
+    return _walk(vertices, lambda u: sorted([(u - 1) % count, (u + 1) % count]), initial, assume)
+
+
+@family
+def star_graph(size: Count, initial: Initial = None, assume: Assume = None) -> RandomWalk:
+    """The walk on the graph in which the centre 0 is joined to every other vertex.
+
+    >>> star_graph(3).matrix.tolist()
+    [[0, 1/2, 1/2], [1, 0, 0], [1, 0, 0]]
+    """
+    vertices = _numbered(_fixed_size(size, assume, least=2), lambda count: count - 1)
+    return _walk(vertices, lambda u: [0] if u else range(1, len(vertices)), initial, assume)
+
+
+@family
+def lollipop_graph(
+    clique: Annotated[object, "the number of vertices in the complete part"],
+    tail: Annotated[object, "the number of further vertices in the path"],
+    initial: Initial = None,
+    assume: Assume = None,
+) -> RandomWalk:
+    """The walk on a complete graph with a path hung on its last vertex. The path's tip is the last vertex of all.
+
+    >>> lollipop_graph(3, 2).degrees
+    [2, 2, 3, 2, 1]
+    """
+    head, length = read_count(clique, "the clique", least=2), read_count(tail, "the tail")
+    count = head + length
+    check_graph_size(count, head * (head - 1) // 2 + length)
+
+    def neighbours(u: int) -> Iterable[int]:
+        before = chain(range(u), range(u + 1, head)) if u < head else [u - 1]
+        return chain(before, [u + 1] if head <= u + 1 < count else [])
+
+    return _walk(Labels(range(count)), neighbours, initial, assume)
+
+
+@family
+def hypercube(
+    dimension: Annotated[object, "the number of binary digits in a vertex"],
+    initial: Initial = None,
+    assume: Assume = None,
+) -> RandomWalk:
+    """The walk on words of binary digits that changes one digit at each step.
+
+    >>> hypercube(2).states
+    ('00', '01', '10', '11')
+    """
+    digits = read_count(dimension, "the dimension", least=1)
+    if digits > MAX_CUBE_DIMENSION:
+        raise TooLarge(f"a hypercube may have at most {MAX_CUBE_DIMENSION} dimensions", at=dimension)
+    flips = [1 << k for k in range(digits)]
+    vertices = Labels(f"{u:0{digits}b}" for u in range(2**digits))
+    return _walk(vertices, lambda u: map(u.__xor__, flips), initial, assume, Hypercube)
+
+
+@family
+def grid_graph(
+    rows: Annotated[object, "the number of rows"],
+    columns: Annotated[object, "the number of columns; by default, as many as rows"] = None,
+    initial: Initial = None,
+    assume: Assume = None,
+) -> RandomWalk:
+    """The walk on a rectangular grid. The vertices are numbered row by row.
+
+    >>> grid_graph(2, 3).degrees
+    [2, 3, 2, 2, 3, 2]
+    """
+    height = read_count(rows, "the number of rows", least=1)
+    width = height if columns is None else read_count(columns, "the number of columns", least=1)
+    count = height * width
+    check_graph_size(count, 2 * count - height - width)
+
+    def neighbours(u: int) -> list[int]:
+        steps = (-width, u >= width), (-1, u % width > 0), (1, (u + 1) % width > 0), (width, u + width < count)
+        return [u + step for step, is_inside in steps if is_inside]
+
+    return _walk(Labels(range(count)), neighbours, initial, assume)

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import sympy
 
-from exactmc.algebra.scalars import ONE, ZERO, RationalFunction, Scalar, parameter, total
+from exactmc.algebra.scalars import ONE, ZERO, RationalFunction, Scalar, is_rational, parameter, total
 from exactmc.algebra.sparse import Row, Vector, share_one_ring, without_zeros
 from exactmc.derivation import layout as lay
 from exactmc.derivation.blocks import Block, Edge, StateDiagram, display, enumerated, paragraph, say
@@ -22,6 +22,10 @@ from exactmc.models.edges import Network, read_edges
 from exactmc.models.laws import Table, read_laws
 from exactmc.models.pictures import MOST_STATES_DRAWN
 from exactmc.notation.entries import EntryReader
+
+
+def _is_plain(network: Network) -> bool:
+    return is_rational(x for row in network.conductances for x in row.values())
 
 
 class RandomWalk(MarkovChain):
@@ -48,16 +52,18 @@ class RandomWalk(MarkovChain):
         if again := read.without_products():
             read, network = again, read_edges(edges, states, directed, again)
         with blaming(edges):
-            self._settle(network, initial, read_statements(assume, read), read.symbols)
+            self._settle(network, initial, read_statements(assume, read), read.symbols, _is_plain(network))
 
     @classmethod
     def on(cls, network: Network, initial: Any = None, assume: Any = None) -> Self:
         """The walk on a graph whose conductances are known to be positive numbers, without reading them again."""
         walk = cls.__new__(cls)
-        walk._settle(network, initial, assume, {})
+        walk._settle(network, initial, assume, {}, is_plain=True)
         return walk
 
-    def _settle(self, network: Network, initial: Any, assume: Any, symbols: Mapping[str, sympy.Symbol]) -> None:
+    def _settle(
+        self, network: Network, initial: Any, assume: Any, symbols: Mapping[str, sympy.Symbol], is_plain: bool
+    ) -> None:
         self._set(states=network.vertices, directed=network.directed)
         starts = [] if initial is None else [self._initial_row(initial)]
         signs = [
@@ -67,7 +73,7 @@ class RandomWalk(MarkovChain):
         ]
         (start,), known = read_laws([Table(starts, self.states, lambda _: "the initial law")], [assume, signs], False)
         rows = network.conductances
-        if symbols:
+        if not is_plain:
             rows = [without_zeros({j: known.applied(x) for j, x in row.items()}) for row in rows]
             values = dict.fromkeys(x for row in rows for x in row.values())
             if negative := [x for x in values if not isinstance(x, RationalFunction) and x < 0]:
@@ -107,7 +113,7 @@ class RandomWalk(MarkovChain):
     def _resettled(self, initial: Any, statements: list[Statement]) -> Self:
         walk = type(self).__new__(type(self))
         network = Network(self.states, list(map(Vector, self.conductances)), self.directed)
-        walk._settle(network, initial, statements, self.assumptions.symbols)
+        walk._settle(network, initial, statements, self.assumptions.symbols, _is_plain(network))
         return walk
 
     def diagram(self) -> StateDiagram:

@@ -22,6 +22,8 @@ from exactmc.derivation.steps import Equations, Part, calculation, note
 from exactmc.derivation.substitution import solving
 from exactmc.errors import InputError, quoted
 from exactmc.models.chain import MarkovChain
+from exactmc.models.hypercube import Hypercube
+from exactmc.questions.cube_hitting import CubeHitting
 from exactmc.questions.first_step import FirstStep, Method, uses_inverse
 from exactmc.questions.frame import Start, Targets, question
 from exactmc.questions.narration import all_equal, generic, graph_of, namer, origin
@@ -223,6 +225,10 @@ def hitting_time(
         hitting.refuse_if_hopeless(start)
         if hitting.hopeless:
             return _time_given_hit(hitting, subject, start, by_inverse)
+    if isinstance(chain, Hypercube) and len(hitting.targets) == 1 and not by_inverse:
+        cube = CubeHitting(chain, *hitting.targets)
+        shape = VectorValue(K, chain.states, cube.times()).narrowed(start)
+        return Answer(chain, shape, subject, lambda: cube.explain(K, hitting.start))
     shape = VectorValue(K, chain.states, hitting.mean_times()).narrowed(start)
     return Answer(chain, shape, subject, lambda: hitting.explain_times(K, by_inverse))
 

@@ -32,9 +32,11 @@ from exactmc.derivation.substitution import is_small, solving
 from exactmc.errors import InputError
 from exactmc.labels import GroupLabels
 from exactmc.models.chain import MarkovChain
+from exactmc.models.walk import RandomWalk
 from exactmc.notation.entries import read_choice
 from exactmc.questions.frame import State, question
 from exactmc.questions.narration import classification, graph_of, transition_quantity
+from exactmc.questions.walk_narration import degree, degree_sum, degrees_stated
 from exactmc.shapes.numbers import VectorValue
 from exactmc.shapes.structures import Laws
 
@@ -91,10 +93,27 @@ class ClassLaw:
             yield calculation(
                 say("State {} is never left, so {}.", graph_of(self.chain).word(only), stated(self.mass(only)))
             )
+        elif method is None and isinstance(self.chain, RandomWalk) and not self.chain.directed:
+            yield from self._by_degrees(self.chain)
         elif method == "detailed-balance" or (method is None and len(self.states) > 2 and self._is_tree()):
             yield from self._by_detailed_balance(where)
         else:
             yield from self._by_balance(where)
+
+    def _by_degrees(self, walk: RandomWalk) -> Iterator[Part]:
+        yield degrees_stated(walk, self.states)
+        volume, summing = degree_sum(walk, self.states)
+        yield summing
+        law = self.vector.quantity()
+        yield calculation(
+            "Give each vertex a probability in proportion to its degree:",
+            *(stated(self.mass(i), over(degree(walk, i), volume)) for i in self.states),
+            closing=say(
+                "Then the flow along an edge is {} in either direction, so the flows balance, and {}.",
+                over(1, volume) if walk.is_unweighted else say("its conductance divided by {}", volume),
+                equal(law, multiply(law, transition_quantity(walk))),
+            ),
+        )
 
     def _by_balance(self, where: object) -> Iterator[Part]:
         columns = transposed(self.chain.rows, self.states)
@@ -186,7 +205,8 @@ def stationary(
 ) -> Answer:
     """The stationary distribution: one row for each closed class, and every mixture of the rows is stationary.
 
-    By default, birth-death chains are derived by detailed balance, and others by the balance equations.
+    By default, walks on undirected graphs are derived from their degrees, birth-death chains by detailed balance,
+    and others by the balance equations.
 
     >>> weather = MarkovChain([["0.9", "0.1"], ["0.5", "0.5"]], states=["sunny", "rainy"])
     >>> pi = stationary(weather)

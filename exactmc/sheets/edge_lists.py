@@ -11,8 +11,8 @@ from exactmc.sheets.cells import is_name, is_whole, is_wordy, refuse_spoiled, su
 from exactmc.sheets.grids import Grid
 from exactmc.sheets.placed import PlacedMapping, PlacedText
 
-_SOURCES = ("from", "source", "src", "origin", "current", "i")
-_TARGETS = ("to", "target", "dst", "dest", "destination", "next", "j")
+SOURCES = ("from", "source", "src", "origin", "current", "i")
+TARGETS = ("to", "target", "dst", "dest", "destination", "next", "j")
 PROBABILITIES = ("probability", "probabilities", "prob", "pr", "p", "pij", "weight", "value")
 RATES = ("rate", "rates", "intensity", "q", "qij", "weight", "value")
 
@@ -24,10 +24,14 @@ class EdgeColumns(NamedTuple):
     has_header: bool
 
 
+def plain_headers(row: list[PlacedText]) -> list[str]:
+    return [re.sub(r"\(.*\)|state|transition|[\W_]", "", cell.casefold()) for cell in row]
+
+
 def edge_columns(table: Grid, weights: Sequence[str]) -> EdgeColumns | None:
     """Where the parts of an edge stand, or None if this is no edge list. `weights` are the headers for the third."""
-    headers = [re.sub(r"\(.*\)|state|transition|[\W_]", "", cell.casefold()) for cell in table[0]]
-    source, target, weight = (_column(table[0], headers, names) for names in (_SOURCES, _TARGETS, weights))
+    headers = plain_headers(table[0])
+    source, target, weight = (column_headed(table[0], headers, names) for names in (SOURCES, TARGETS, weights))
     if source is None or target is None or {row[0] for row in table[1:]} >= {table[0][source], table[0][target]}:
         return EdgeColumns(0, 1, 2, False) if _is_bare_edge_list(table) else None
     if weight is not None:
@@ -37,7 +41,7 @@ def edge_columns(table: Grid, weights: Sequence[str]) -> EdgeColumns | None:
     return None
 
 
-def _column(row: list[PlacedText], headers: list[str], names: Collection[str]) -> int | None:
+def column_headed(row: list[PlacedText], headers: list[str], names: Collection[str]) -> int | None:
     found = [j for j, header in enumerate(headers) if header in names]
     if len(found) > 1 and "from" in headers:
         raise InputError(f"the columns {quoted(row[found[0]])} and {quoted(row[found[1]])} mean the same", at=row[0])

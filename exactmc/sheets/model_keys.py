@@ -16,6 +16,7 @@ from exactmc.models.walk import RandomWalk
 from exactmc.questions.frame import Argument, arguments_of
 from exactmc.sheets.decoding import decode
 from exactmc.sheets.files import display_name, read_bytes
+from exactmc.sheets.graph_lists import GraphEdges
 from exactmc.sheets.model_tables import transitions_in_text, transitions_in_workbook, typed_transitions
 from exactmc.sheets.placed import PlacedMapping, keyed, read_flag, read_words, standard_key
 from exactmc.sheets.workbooks import is_workbook
@@ -37,7 +38,7 @@ MODEL_KEYS = (
     "normalise",
 )
 MAX_INCLUDE_DEPTH = 10
-_TABLE_FILE = re.compile(r".+\.(csv|tsv|txt|dat|tex|xlsx)", re.IGNORECASE)
+_TABLE_FILE = re.compile(r".+\.(csv|tsv|txt|dat|edges|edgelist|tex|xlsx)", re.IGNORECASE)
 
 
 @dataclass
@@ -47,13 +48,14 @@ class FileReader:
     paths: list[Path] = field(default_factory=list)
 
     def read(self, path: Path, named_at: object = None, table_key: str = "transitions") -> Any:
-        """The keys in a file. A bare table becomes the value of `table_key`."""
+        """The keys in a file. A bare table becomes the value of `table_key`, or of `edges` if it is plainly a graph."""
         self.paths.append(path)
         name = display_name(path)
         data = read_bytes(path, named_at)
         content: Any
+        holds = None if table_key == "transitions" else table_key
         if is_workbook(data):
-            content = transitions_in_workbook(data, name, table_key == "rates")
+            content = transitions_in_workbook(data, name, holds)
         elif _is_yaml(text := decode(data, name), path):
             content = read_yaml(text, name)
             if content is None:
@@ -61,8 +63,8 @@ class FileReader:
             if isinstance(content, Mapping):
                 return content
         else:
-            content = transitions_in_text(text, name, table_key == "rates")
-        keys = PlacedMapping({table_key: content})
+            content = transitions_in_text(text, name, holds)
+        keys = PlacedMapping({"edges" if isinstance(content, GraphEdges) else table_key: content})
         keys.place = content.place
         return keys
 
@@ -70,8 +72,9 @@ class FileReader:
         """The model keys, with those of the file under `model:` where they are not given."""
         found = {key: value for key, value in keys.items() if key in MODEL_KEYS}
         for _ in range(MAX_INCLUDE_DEPTH + 1):
-            if isinstance(named := found.get("rates"), str) and _TABLE_FILE.fullmatch(named):
-                found["rates"] = self.read(folder / named, named, "rates").get("rates", named)
+            for key in ("rates", "edges"):
+                if isinstance(named := found.get(key), str) and _TABLE_FILE.fullmatch(named):
+                    found[key] = self.read(folder / named, named, key).get(key, named)
             if "model" not in found:
                 return found
             named = found.pop("model")

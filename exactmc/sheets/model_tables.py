@@ -1,4 +1,4 @@
-"""The transitions or rates in a workbook, or in text of any layout but YAML's."""
+"""The transitions, rates or edges in a workbook, or in text of any layout but YAML's."""
 
 import re
 from typing import Any
@@ -7,6 +7,7 @@ from exactmc.errors import InputError, Place, place_of, quoted
 from exactmc.sheets import latex_matrices, printed_matrices
 from exactmc.sheets.cells import table_in
 from exactmc.sheets.edge_lists import PROBABILITIES, RATES, edge_columns, read_edges
+from exactmc.sheets.graph_lists import is_graph, read_graph
 from exactmc.sheets.grids import Grid, delimited_rows, delimiter_of
 from exactmc.sheets.matrix_tables import as_placed_rows, read_matrix
 from exactmc.sheets.placed import PlacedList, PlacedMapping, PlacedText
@@ -31,18 +32,19 @@ def typed_transitions(given: Any, are_rates: bool = False) -> Any:
     name, line = place_of(given) or Place("the matrix on the command line")
     # A YAML block, which ends in a line break, starts on the line after its key.
     lines_before = line - 1 + given.endswith("\n") if line else 0
-    return transitions_in_text("\n" * lines_before + given, name, are_rates)
+    return transitions_in_text("\n" * lines_before + given, name, "rates" if are_rates else "transitions")
 
 
-def transitions_in_workbook(data: bytes, name: str, are_rates: bool = False) -> PlacedList | PlacedMapping:
+def transitions_in_workbook(data: bytes, name: str, holds: str | None) -> PlacedList | PlacedMapping:
     rows = workbook_rows(data, name)
     # A workbook does not store the empty cells at the end of a row.
     width = max((j + 1 for row in rows for j, cell in enumerate(row) if cell), default=0)
     padded = [row[:width] + [PlacedText.at("", row[0].place)] * (width - len(row)) for row in rows]
-    return _transitions_in(_filled(table_in(padded), name), are_rates)
+    return _transitions_in(_filled(table_in(padded), name), holds)
 
 
-def transitions_in_text(text: str, name: str, are_rates: bool = False) -> PlacedList | PlacedMapping:
+def transitions_in_text(text: str, name: str, holds: str | None) -> PlacedList | PlacedMapping:
+    """`holds` is transitions, rates or edges; or None, for transitions unless the table is plainly a graph."""
     text = printed_matrices.without_prompts(re.sub(r"\r\n?", "\n", text))
     printed_matrices.refuse_elision(text, name)
     if latex_matrices.OPENING.search(text):
@@ -55,7 +57,7 @@ def transitions_in_text(text: str, name: str, are_rates: bool = False) -> Placed
         return as_placed_rows(_filled(printed_matrices.bracketed_rows(f"[{text.rstrip()}]", 0, name), name))
     delimiter = _delimiter(text)
     rows = list(delimited_rows(text, delimiter, name)) if delimiter else printed_matrices.spaced_rows(text, name)
-    return _transitions_in(_filled(table_in(rows), name), are_rates)
+    return _transitions_in(_filled(table_in(rows), name), holds)
 
 
 def _delimiter(text: str) -> str:
@@ -73,7 +75,10 @@ def _filled(table: Grid, name: str) -> Grid:
     return table
 
 
-def _transitions_in(table: Grid, are_rates: bool) -> PlacedList | PlacedMapping:
+def _transitions_in(table: Grid, holds: str | None) -> PlacedList | PlacedMapping:
+    if holds == "edges" or holds is None and is_graph(table):
+        return read_graph(table)
+    are_rates = holds == "rates"
     columns = edge_columns(table, RATES if are_rates else PROBABILITIES)
     if columns is None:
         return read_matrix(table)
