@@ -143,7 +143,8 @@ class SubsetSum:
             else:
                 left = [k * whole[c][d] + diagonal[c] * (c == d) for c, k in zip(met, taken) for d in met]
                 right = [k * scales[c] for c, k in zip(met, taken)]
-            above, below = fmpz_mat(size, size, left).solve(fmpz_mat(size, 1, right)).numer_denom()
+            solved: Any = fmpz_mat(size, size, left).solve(fmpz_mat(size, 1, right))
+            above, below = solved.numer_denom()
             spread = fmpz_mat(1, width)
             for c, x in zip(met, above.entries()):
                 spread[0, c] = x

@@ -98,7 +98,11 @@ class Circuit:
     def explain(self, last: int | None = None) -> Iterator[Part]:
         walk, graph = self.walk, graph_of(self.walk)
         sources = [say("{} at {}", x, graph.word(i)) for i, x in self.entering.items()]
-        flow = say("The current that enters is {}, and it leaves at {}. ", enumerated(sources), graph.word(self.ground))
+        flow = say(
+            "The current that enters is {}, and any balance leaves at {}. ",
+            enumerated(sources),
+            graph.word(self.ground),
+        )
         yield calculation(
             say(
                 "Take each edge as a resistor with {}. {}Let {} be the potential at {}, with {}.",
@@ -286,7 +290,7 @@ def commute_time(chain: MarkovChain, between: Between) -> Answer:
 
     def by_hitting_times() -> Iterator[Part]:
         for ends in endless[:1] or legs:
-            yield from legs[ends].explain_times(K, after=(chain.states.names[ends[1]],))
+            yield from legs[ends].explain_times(K, known=legs[ends].times.values, after=(chain.states.names[ends[1]],))
         there_and_back = [] if endless else [add([times[u, v], times[v, u]])]
         yield calculation("The commute time is the sum of the times there and back:", stated(time, *there_and_back))
 
