@@ -166,8 +166,9 @@ problems:
             family: metropolis
             with: {edges: [[0, 1], [1, 2]], target: [x, y, z], bound: M}
             assume: [x > y, z > y, y > 0]
-        value: w
-        answer: [x/(x + y + z), y/(x + y + z), z/(x + y + z)]
+          target: [x, y, z]
+          total: x + y + z
+        claim: w = target/total
       - title: A periodic case keeps its target
         let:
           w: {ask: stationary, family: metropolis, with: {edges: [[0, 1]], target: [1, 1], bound: 1}}
@@ -352,8 +353,8 @@ problems:
     questions:
       - {ask: n-step, steps: 1, start: "00", to: "01", answer: b/(2 (a + b))}
       - {ask: reversible, answer: yes}
-      - ask: stationary
-        answer: [a/(a + b + c + d), b/(a + b + c + d), c/(a + b + c + d), d/(a + b + c + d)]
+      - let: {w: {ask: stationary}, target: [a, b, c, d]}
+        claim: w = target/(a + b + c + d)
       - title: Three coordinates
         let:
           w: {ask: stationary, family: gibbs, with: {weights: [[[3, 1], [4, 1]], [[5, 9], [2, 6]]]}}
