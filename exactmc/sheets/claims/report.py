@@ -86,6 +86,8 @@ class CheckedClaim:
         if not loops:
             return f"Proved {general}." if general else ""
         ranges = ", ".join(f"{inline(lay.variable(name))} = {shortened(as_text(x))}" for name, x in loops.items())
+        if conditions := self.items[0].conditions:
+            ranges += f" where {' and '.join(shortened(as_text(condition)) for condition in conditions)}"
         count = f"{len(outcomes):,} case{'s' * (len(outcomes) > 1)}"
         return f"Checked for {ranges} ({count}{', each proved ' + general if general else ''})."
 

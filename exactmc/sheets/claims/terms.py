@@ -14,10 +14,12 @@ from exactmc.algebra.region import Region
 from exactmc.answer import Answer
 from exactmc.errors import InputError, TooLarge, quoted, unknown
 from exactmc.marking.entries import Scope
+from exactmc.notation.entries import read_choice
 from exactmc.notation.formulas import Relation, guarded, read_formula, read_relations
 from exactmc.notation.spelling import plain_spelling
-from exactmc.shapes.base import Shape
+from exactmc.shapes.base import PlainValue, Shape
 from exactmc.shapes.numbers import SingleValue, entry_to_sympy
+from exactmc.shapes.structures import ClassList
 
 MAX_MATRIX_POWER = 100
 _WORDS = {"yes": sympy.S.One, "true": sympy.S.One, "no": sympy.S.Zero, "false": sympy.S.Zero, "e": sympy.E}
@@ -38,7 +40,10 @@ class Term:
         folds: dict[str, Callable[..., Any]] = {"sum": sympy.Add, "max": sympy.Max, "min": sympy.Min}
         if isinstance(take, str) and take in folds and shape.listed():
             return Term(folds[take](*map(entry_to_sympy, shape.listed())), answer.scope())
-        if take is not None:
+        if isinstance(shape, ClassList) and isinstance(take, list) and len(take) == 2:
+            facts = shape.part(take[0]).to_python(lambda same: same)
+            shape = PlainValue(facts[read_choice(take[1], ("recurrent", "period"), "property of a class")])
+        elif take is not None:
             shape = shape.part(tuple(take) if isinstance(take, list) else take)
         value = shape.to_python(lambda same: same)
         if isinstance(value, bool | int):
