@@ -152,3 +152,17 @@ def test_irrational_solutions():
 
 def test_a_neighbouring_time_is_named_as_the_mistake():
     assert mc.first_passage(COIN, to=1, steps=3, start=0).check("p(1 - p)^3").mistake == "time off by one"
+
+
+def test_visits_before_a_target_are_those_of_the_stopped_chain():
+    for _, p, chain, i, j in models(15):
+        stop = (j + 1) % len(p)
+        if stop != j:
+            held = naive.stopped(p, [stop])
+            assert checked(mc.expected_visits(chain, j, i, stop)) == checked(
+                mc.expected_visits(mc.MarkovChain(held), j, i)
+            )
+            reach, back = naive.hitting_probability(held, [j])[i], naive.return_probability(held, j)
+            assert checked(mc.visit_probability(chain, j, 2, i, stop)) == reach * back * (1 - back)
+            laws = [naive.power(held, n)[i][j] for n in range(4)]
+            assert checked(mc.expected_visits(chain, j, i, stop, steps=3)) == sum(laws)

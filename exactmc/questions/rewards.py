@@ -120,7 +120,9 @@ def long_run_reward(chain: MarkovChain, reward: Reward, start: Start = None) -> 
         yield calculation("Weighting the rewards by these shares gives the mean reward per step:", *working)
         if alike:
             reason = "" if len(chain.structure.classes) == 1 else "The chain is sure to end in a closed class, so "
-            yield calculation(say("{}{}.", reason or "So ", equal(Quantity(*next(shape.claims())), *named)))
+            yield calculation(
+                say("{}the long-run reward is {}.", reason or "So ", equal(Quantity(*next(shape.claims())), *named))
+            )
             return
         lines = (equal(*(Quantity(name(i), gain.value) for i in law.states), gain) for law, gain in zip(laws, named))
         yield calculation(say("Let {} be the long-run reward from {}. Then", generic(G, "i"), Letter("i")), *lines)
