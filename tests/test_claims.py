@@ -1,5 +1,6 @@
 """Claims in sheets: loops, relations between answers, limits, errata, and the two ways into pytest."""
 
+import itertools
 import json
 import subprocess
 import sys
@@ -90,7 +91,7 @@ def test_a_problem_is_repeated_for_each_value():
             "[[0, 1], [1, 0]]",
         ),
     ],
-    ids=range(26),
+    ids=itertools.count(),
 )
 def test_claims(sheet, status, words):
     code, findings = checked(sheet)
