@@ -16,6 +16,7 @@ from exactmc.errors import ExactMCError as ExactMCError
 from exactmc.errors import FalseStep as FalseStep
 from exactmc.errors import InputError as InputError
 from exactmc.errors import TooLarge as TooLarge
+from exactmc.questions import catalogue as _catalogue
 
 _HOMES = {
     "Answer": "answer",
@@ -33,13 +34,18 @@ _HOMES = {
 }
 
 
-def _questions() -> dict[str, Any]:
-    catalogue = import_module("exactmc.questions").catalogue()
-    return {name.replace("-", "_"): question.function for name, question in catalogue.items()}
-
-
 def __dir__() -> list[str]:
-    return sorted([*_HOMES, *_questions(), "ExactMCError", "FalseStep", "InputError", "TooLarge", "families"])
+    return sorted(
+        [
+            *_HOMES,
+            *(name.replace("-", "_") for name in _catalogue()),
+            "ExactMCError",
+            "FalseStep",
+            "InputError",
+            "TooLarge",
+            "families",
+        ]
+    )
 
 
 def __getattr__(name: str) -> Any:
@@ -49,8 +55,8 @@ def __getattr__(name: str) -> Any:
         return import_module(f"exactmc.{name}")
     if name in _HOMES:
         value = getattr(import_module(f"exactmc.{_HOMES[name]}"), name)
-    elif not name.startswith("_") and name in _questions():
-        value = _questions()[name]
+    elif name.replace("_", "-") in _catalogue():
+        value = _catalogue()[name.replace("_", "-")].function
     else:
         raise AttributeError(f"module 'exactmc' has no attribute {name!r}")
     globals()[name] = value

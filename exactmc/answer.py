@@ -69,7 +69,7 @@ class Asked(NamedTuple):
     name: str
     function: Callable[..., Answer]
     arguments: Mapping[str, Any]
-    mistake_finders: Sequence[MistakeFinder]
+    mistake_finders: Callable[[], Iterable[MistakeFinder]]
 
 
 @dataclass(eq=False, repr=False)
@@ -186,7 +186,7 @@ class Answer(ShownInNotebooks):
         return Scope(Domain(region, least), frozenset(names), assumptions.definitions, digits)
 
     def mistakes(self) -> Iterator[Mistake]:
-        for finder in self.asked.mistake_finders if self.model.is_small else ():
+        for finder in self.asked.mistake_finders() if self.model.is_small else ():
             with suppress(InputError):
                 yield from finder(self)
 

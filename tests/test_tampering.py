@@ -31,8 +31,8 @@ def test_a_tampered_step_fails(kind, answer, tamper):
 
 
 def test_every_kind_of_step_is_tampered_with():
-    catalogue()
-    mc.families.catalogue()
+    catalogue().load_everything()
+    mc.families.catalogue().load_everything()
     assert {kind.__name__ for kind in Step.__subclasses__()} == {kind for kind, *_ in TAMPERINGS}
 
 

@@ -1,47 +1,46 @@
 """The command line. It imports the mathematics only when a command runs, so that --help is instant."""
 
+import atexit
+import gc
 import io
 import re
+import signal
 import sys
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import click
 
 from exactmc import progress
 from exactmc.cli import commands
+from exactmc.cli.time_limit import ARGUMENTS, with_timeout
 from exactmc.errors import ExactMCError, unknown
+from exactmc.questions import catalogue
 
 BAD_INPUT = 2
 
 
-def _question_summaries() -> dict[str, str]:
-    """Each question's name and first sentence, read from the source because importing it would load SymPy."""
-    pattern = re.compile(r'^@question\ndef (\w+)\(.*?"""(.*?)(?:"""|\n)', re.MULTILINE | re.DOTALL)
-    sources = (
-        path.read_text("utf-8") for path in (files("exactmc") / "questions").iterdir() if path.name.endswith(".py")
-    )
-    return dict(
-        sorted((name.replace("_", "-"), summary) for source in sources for name, summary in pattern.findall(source))
-    )
-
-
 class _Commands(click.Group):
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in self.commands or cmd_name.startswith("-"):
-            return self.commands.get(cmd_name)
-        from exactmc.cli.asking import command_for
-        from exactmc.questions import catalogue
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[ARGUMENTS] = list(args)
+        return super().parse_args(ctx, args)
 
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name.startswith("-"):
+            return None
+        if cmd_name in self.commands:
+            return with_timeout(self.commands[cmd_name])
         name = cmd_name.lower().replace("_", "-")
         if name not in catalogue():
             raise unknown("command", cmd_name, [*self.commands, *catalogue()])
-        return command_for(catalogue()[name])
+        from exactmc.cli.asking import command_for
+
+        return with_timeout(command_for(catalogue()[name]))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         super().format_commands(ctx, formatter)
         with formatter.section("Questions (exactmc QUESTION MODEL)"):
-            formatter.write_dl(list(_question_summaries().items()))
+            formatter.write_dl([(name, found.summary) for name, found in catalogue().listings.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -49,7 +48,9 @@ class _Commands(click.Group):
                 return super().invoke(ctx)
         except ExactMCError as error:
             click.echo(f"exactmc: {error}", err=True)
-            ctx.exit(BAD_INPUT)
+        except MemoryError:
+            click.echo("exactmc: there is not enough memory for this", err=True)
+        ctx.exit(BAD_INPUT)
 
 
 @click.group(cls=_Commands, commands=commands.ALL, context_settings={"help_option_names": ["-h", "--help"]})
@@ -66,4 +67,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # Python would notice Ctrl-C only when FLINT returns. Files are replaced in one step, so dying at once is safe.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Imports and large files make many objects that all stay; looking for garbage among them is a fifth of the time.
+    gc.set_threshold(200_000, 20, 20)
+    atexit.register(gc.freeze)
     exactmc(prog_name="exactmc")

@@ -49,7 +49,7 @@ class Graph:
         return all(len(graphs.search(edges, states[:1])) == len(states) for edges in directions)
 
     def reaching(self, targets: Iterable[int], blocked: Collection[int]) -> dict[int, int]:
-        return graphs.search(graphs.reverse(self.successors), targets, blocked)
+        return graphs.search(graphs.reverse(self.successors), targets, set(blocked))
 
 
 @dataclass(frozen=True)
@@ -227,7 +227,8 @@ class Reachable(Step):
     def blocks(self) -> Iterator[Block]:
         graph, onward = self.graph, self.graph.reaching(self.targets, self.blocked)
         paths: list[list[int]] = []
-        for source in [i for i in reversed(onward) if i in self.sources][: _LONGEST_TOUR + 1]:
+        sources = set(self.sources)
+        for source in [i for i in reversed(onward) if i in sources][: _LONGEST_TOUR + 1]:
             if not any(source in path for path in paths):
                 paths.append(graphs.path_back(onward, source))
         witnesses: Text = ()

@@ -1,19 +1,15 @@
 """Models built from a story. A function marked `@family` in any file here is a name for `family:` in sheets."""
 
 from collections.abc import Callable
-from functools import cache
-from importlib import import_module
-from pkgutil import iter_modules
 from typing import Any
 
-from exactmc.families.frame import REGISTERED
+from exactmc.registry import Registry
+
+_FAMILIES: Registry[Callable[..., Any]] = Registry("families", "family")
 
 
-@cache
-def catalogue() -> dict[str, Callable[..., Any]]:
-    for module in iter_modules(__path__):
-        import_module(f"{__name__}.{module.name}")
-    return dict(sorted(REGISTERED.items()))
+def catalogue() -> Registry[Callable[..., Any]]:
+    return _FAMILIES
 
 
 def __getattr__(name: str) -> Callable[..., Any]:

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Annotated, Any, TypeAlias, TypeVar
 
+from exactmc.families import catalogue
+
 Builder = TypeVar("Builder", bound=Callable[..., Any])
 
 Initial: TypeAlias = Annotated[object, "the initial state or law"]
 Assume: TypeAlias = Annotated[object, "assumptions about the parameters"]
 
-REGISTERED: dict[str, Callable[..., Any]] = {}
-
 
 def family(builder: Builder) -> Builder:
-    REGISTERED[builder.__name__.replace("_", "-")] = builder
+    catalogue().add(builder.__name__.replace("_", "-"), builder)
     return builder

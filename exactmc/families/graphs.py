@@ -9,7 +9,7 @@ from exactmc.algebra.scalars import ONE
 from exactmc.algebra.sparse import Vector
 from exactmc.errors import InputError, TooLarge
 from exactmc.families.frame import Assume, Initial, family
-from exactmc.families.rules import Rule, _SizedStates, read_rule, refuse_initial
+from exactmc.families.rules import Rule, SizedStates, read_rule, refuse_initial
 from exactmc.labels import Labels
 from exactmc.models.any_size import AnySizeCompleteGraph, AnySizeLine, Moves
 from exactmc.models.edges import Network, check_graph_size
@@ -36,7 +36,7 @@ def _walk(
 
 
 def _vertices(count: int, rule: Rule) -> Labels:
-    return _SizedStates(count, rule.known) if rule.known.definitions else Labels(range(count))
+    return SizedStates(count, rule.known) if rule.known.definitions else Labels(range(count))
 
 
 def _numbered(rule: Rule, edges: Callable[[int], int]) -> Labels:

@@ -46,7 +46,7 @@ def refuse_initial(initial: object) -> None:
         )
 
 
-class _SizedStates(Labels):
+class SizedStates(Labels):
     """0, 1, 2, ..., where a state may still be called N - 1 once N has been given a value."""
 
     def __init__(self, count: int, known: Assumptions) -> None:
@@ -63,5 +63,5 @@ class _SizedStates(Labels):
 
 
 def numbered_chain(rows: Sequence[Row], rule: Rule, initial: object, assume: object) -> MarkovChain:
-    states = _SizedStates(len(rows), rule.known) if rule.known.definitions else None
+    states = SizedStates(len(rows), rule.known) if rule.known.definitions else None
     return MarkovChain(as_given(rows), states, initial, assume).with_symbols(rule.known.symbols)

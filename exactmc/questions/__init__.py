@@ -1,15 +1,12 @@
-"""The questions, one file per topic. A function marked `@question` in any file here is found by `catalogue`."""
+"""The questions, one file per topic. A function marked `@question` in any file here is in the `catalogue`."""
 
-from functools import cache
-from importlib import import_module
-from pkgutil import iter_modules
+from typing import Any
 
-from exactmc.questions.frame import REGISTERED, Question
+from exactmc.registry import Registry
+
+_QUESTIONS: Registry[Any] = Registry("questions", "question")
 
 
-@cache
-def catalogue() -> dict[str, Question]:
-    """Every question, by its name in sheets and on the command line."""
-    for module in iter_modules(__path__):
-        import_module(f"{__name__}.{module.name}")
-    return dict(sorted(REGISTERED.items()))
+def catalogue() -> Registry[Any]:
+    """Every `Question`, by its name in sheets and on the command line."""
+    return _QUESTIONS

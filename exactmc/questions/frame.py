@@ -4,11 +4,14 @@ import inspect
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
 from typing import Annotated, Any, NamedTuple, ParamSpec, TypeAlias, get_args
 
 from exactmc.answer import Answer, Asked, MistakeFinder
 from exactmc.errors import InputError
+from exactmc.models.chain import MarkovChain
+from exactmc.models.hidden import HiddenMarkovModel
+from exactmc.questions import catalogue
 
 Arguments = ParamSpec("Arguments")
 
@@ -49,7 +52,6 @@ class Question:
         return (inspect.getdoc(self.function) or "").partition(">>>")[0].strip()
 
 
-REGISTERED: dict[str, Question] = {}
 _VARIANTS: dict[str, list[tuple[Any, Callable[..., Answer]]]] = defaultdict(list)
 _MISTAKES: dict[str, list[MistakeFinder]] = defaultdict(list)
 
@@ -81,6 +83,8 @@ def question(function: Callable[Arguments, Answer]) -> Callable[Arguments, Answe
     def ask(*given: Arguments.args, **named: Arguments.kwargs) -> Answer:
         arguments = dict(zip(names, given), **named)
         model = arguments.pop(names[0], None)
+        if type(model) not in (MarkovChain, HiddenMarkovModel):
+            catalogue().load_everything()  # any module may hold a variant for it
         variant = next((variant for kind, variant in _VARIANTS[name] if isinstance(model, kind)), None)
         if variant:
             answer = _ask_variant(name, variant, model, arguments)
@@ -93,15 +97,20 @@ def question(function: Callable[Arguments, Answer]) -> Callable[Arguments, Answe
             ]
             able = ", ".join(kind.__name__ for kind in kinds)
             raise InputError(f"{name} cannot be asked of this {type(model).__name__}; it is for these models: {able}")
-        answer.asked = Asked(name, ask, arguments, () if variant else _MISTAKES[name])
+        answer.asked = Asked(name, ask, arguments, tuple if variant else partial(_mistake_finders, name))
         return answer
 
-    REGISTERED[name] = Question(name, ask)
+    catalogue().add(name, Question(name, ask))
     return ask
 
 
+def _mistake_finders(name: str) -> list[MistakeFinder]:
+    catalogue().load_everything()
+    return _MISTAKES[name]
+
+
 def variant_of(name: str) -> Callable[[Callable[Arguments, Answer]], Callable[Arguments, Answer]]:
-    """Register how a question is answered for another class of model. It takes some or all of the same arguments."""
+    """Register how a question is answered for a model that is no plain chain or HMM, with some of its arguments."""
 
     def register(function: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
         _VARIANTS[name].append((_model_class(function), function))

@@ -1,8 +1,10 @@
 """Reading and writing whole files."""
 
 import shutil
+import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,6 +37,18 @@ def check_not_input(path: Path, inputs: Iterable[Path]) -> None:
         raise InputError(f"{path} is an input, and will not be overwritten; choose another name for the output")
 
 
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold Ctrl-C back, where the system can, so that no draft is left behind."""
+    hold = getattr(signal, "pthread_sigmask", None)
+    before = hold and hold(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        if hold:
+            hold(signal.SIG_SETMASK, before)
+
+
 def write_bytes(path: Path, data: bytes, inputs: Iterable[Path] = ()) -> None:
     """Replace the file in one step, so that a failure leaves an earlier version whole."""
     check_not_input(path, inputs)
@@ -42,7 +56,7 @@ def write_bytes(path: Path, data: bytes, inputs: Iterable[Path] = ()) -> None:
         if path.exists() and not path.is_file():
             path.write_bytes(data)
             return
-        with TemporaryDirectory(dir=path.resolve().parent, prefix=".exactmc-") as folder:
+        with _uninterrupted(), TemporaryDirectory(dir=path.resolve().parent, prefix=".exactmc-") as folder:
             draft = Path(folder, "draft")
             draft.write_bytes(data)
             if path.exists():

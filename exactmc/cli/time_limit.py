@@ -1,0 +1,40 @@
+"""--timeout. The command runs again in a child process, because only a process can be stopped inside FLINT."""
+
+import os
+import subprocess
+import sys
+
+import click
+
+from exactmc.errors import TooLarge
+
+ARGUMENTS = "exactmc.arguments"
+"""The key in click's `meta` for the command line as it was given."""
+
+_IS_CHILD = "EXACTMC_UNDER_TIME_LIMIT"
+
+
+def _run_limited(ctx: click.Context, _: click.Parameter, seconds: float | None) -> None:
+    if seconds is None or os.environ.get(_IS_CHILD):
+        return
+    command = [sys.executable, "-P", "-m", "exactmc", *ctx.meta[ARGUMENTS]]
+    try:
+        status = subprocess.run(command, env=os.environ | {_IS_CHILD: "1"}, timeout=seconds).returncode
+    except subprocess.TimeoutExpired:
+        raise TooLarge(f"stopped after {seconds:g} seconds, as --timeout asks") from None
+    ctx.exit(status)
+
+
+def with_timeout(command: click.Command) -> click.Command:
+    if "timeout" not in (parameter.name for parameter in command.params):
+        command.params.append(
+            click.Option(
+                ["--timeout"],
+                type=click.FloatRange(0, 10**6, min_open=True),
+                metavar="SECONDS",
+                callback=_run_limited,
+                expose_value=False,
+                help="Give up after this long, with exit status 2.",
+            )
+        )
+    return command
