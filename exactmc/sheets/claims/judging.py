@@ -151,7 +151,10 @@ def _judged_relations(typed: Any, terms: Terms, index: str | None) -> Outcome:
     if not outcomes:
         raise InputError("the claim is empty")
     first = min(outcomes, key=lambda outcome: (WRONG, UNDECIDED, EXACT).index(outcome.verdict))
-    free = tuple(sorted({name for outcome in outcomes for name in outcome.free}))
+    # A letter that cancels out of both sides is still one for which the claim is proved.
+    named = (term.value for text in texts for term in terms.mentioned(str(text)).values())
+    letters = {symbol.name for value in named for symbol in value.free_symbols if symbol.name != index}
+    free = tuple(sorted(letters.union(*(outcome.free for outcome in outcomes))))
     return Outcome(first.verdict, shortened("; ".join(map(str, texts)), 200), free=free)
 
 
