@@ -106,6 +106,19 @@ def hitting(chain: Chain, *more_targets: int) -> Job:
     return Job("hitting_time", chain, {"to": [*more_targets, len(chain) - 1]})
 
 
+def cover(random: Random, size: int) -> Job:
+    """A cycle with as many chords as it has vertices."""
+    edges = {frozenset((i, (i + 1) % size)) for i in range(size)}
+    while len(edges) < 2 * size:
+        edges.add(frozenset(random.sample(range(size), 2)))
+    return Job("cover_time", {i: _law({j: 1 for j in range(size) if {i, j} in edges}) for i in range(size)})
+
+
+def cube(dimension: int) -> Job:
+    chain = {i: _law({i ^ 1 << k: 1 for k in range(dimension)}) for i in range(2**dimension)}
+    return Job("cube_hitting_time", chain, {"to": [len(chain) - 1], "dimension": dimension})
+
+
 def likelihood(random: Random, size: int, length: int) -> Job:
     emissions = {i: _law({y: random.randint(1, 9) for y in range(4)}) for i in range(size)}
     return Job(
@@ -152,4 +165,6 @@ WORKLOADS = [
     Workload("closed form, 3 × 3", lambda r: Job("n_step", dense(r, 3), {"steps": "n"}), ("sympy_stats",), 20),
     Workload("1,000 steps, 20 states", lambda r: Job("n_step", dense(r, 20), {"steps": 1000}), _DENSE, 2),
     Workload("likelihood, 10,000 outputs", lambda r: likelihood(r, 5, 10_000), ("pari",), 10),
+    Workload("cover time, 16 vertices", lambda r: cover(r, 16), ("storm",), 5),
+    Workload("hitting time, 14-cube", lambda r: cube(14), ("storm",), 2),
 ]

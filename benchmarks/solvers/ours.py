@@ -25,3 +25,12 @@ def likelihood(job: Job) -> Any:
         return mc.likelihood(model, job.details["observed"]).value
 
     return solve, lambda value: [value]
+
+
+def cover_time(job: Job) -> Any:
+    return lambda: mc.cover_time(mc.MarkovChain(job.chain), start=0).value, lambda value: [value]
+
+
+def cube_hitting_time(job: Job) -> Any:
+    size = job.details["dimension"]
+    return lambda: mc.hitting_time(mc.families.hypercube(size), "1" * size, "0" * size).value, lambda value: [value]

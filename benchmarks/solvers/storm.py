@@ -9,6 +9,8 @@ from stormpy import Rational, datastructures, environments, models
 
 from benchmarks.workloads import Job
 
+_TIME_TO_GOAL = 'R=? [F "goal"]'
+
 
 def _exact_model(job: Job) -> Any:
     size = len(job.chain)
@@ -53,10 +55,36 @@ def _values(job: Job) -> Any:
 
 def hitting_time(job: Job, setting: str = "") -> Any:
     model = _parametric_model(job) if setting == "parametric" else _exact_model(job)
-    question, environment = stormpy.parse_property('R=? [F "goal"]'), _environment(setting)
+    question, environment = stormpy.parse_property(_TIME_TO_GOAL), _environment(setting)
     return lambda: stormpy.model_checking(model, question, environment=environment), _values(job)
 
 
 def stationary(job: Job, setting: str = "") -> Any:
     model, environment = _exact_model(job), _environment(setting)
     return lambda: stormpy.analysis.compute_steady_state_distribution(model, environment=environment), _values(job)
+
+
+def _first_value(model: Any) -> Any:
+    result = stormpy.model_checking(model, stormpy.parse_property(_TIME_TO_GOAL), environment=environments.exact())
+    return [str(result.get_value(model.initial_states[0]))]
+
+
+def cover_time(job: Job) -> Any:
+    """The time until a chain on (vertex, vertices seen) has seen them all."""
+    states, everything = [(0, 1)], 2 ** len(job.chain) - 1
+    numbers, chain = {states[0]: 0}, {}
+    for vertex, seen in states:
+        row = chain[len(chain)] = {}
+        for j, p in job.chain[vertex].items():
+            if (following := (j, seen | 1 << j)) not in numbers:
+                numbers[following] = len(states)
+                states.append(following)
+            row[numbers[following]] = p
+    model = _exact_model(Job("", chain, {"to": [k for (_, seen), k in numbers.items() if seen == everything]}))
+    return lambda: _first_value(model), list
+
+
+def cube_hitting_time(job: Job) -> Any:
+    model, question = _exact_model(job), stormpy.parse_properties(_TIME_TO_GOAL)
+    strong = stormpy.transformations.BisimulationType.STRONG
+    return lambda: _first_value(stormpy.transformations.perform_bisimulation(model, question, strong)), list

@@ -3,10 +3,8 @@
 import atexit
 import gc
 import io
-import re
 import signal
 import sys
-from pathlib import Path
 from typing import Any
 
 import click
@@ -47,10 +45,11 @@ class _Commands(click.Group):
             with progress.shown_on(sys.stderr):
                 return super().invoke(ctx)
         except ExactMCError as error:
-            click.echo(f"exactmc: {error}", err=True)
+            cause = str(error)
         except MemoryError:
-            click.echo("exactmc: there is not enough memory for this", err=True)
-        ctx.exit(BAD_INPUT)
+            cause = "there is not enough memory for this"
+        click.echo(f"exactmc: {cause}", err=True)
+        raise click.exceptions.Exit(BAD_INPUT)
 
 
 @click.group(cls=_Commands, commands=commands.ALL, context_settings={"help_option_names": ["-h", "--help"]})

@@ -152,15 +152,19 @@ def judge_entry(forms: list[Typed], true: Entry, scope: Scope) -> Judgement:
     return Judgement(EXACT) if EXACT in kinds else worst(judgements)
 
 
+def _is_infinite(entry: Entry) -> bool:
+    return entry is sympy.oo or entry is sympy.S.NegativeInfinity
+
+
 def _judge_form(typed: Typed, true: Entry, scope: Scope) -> Judgement:
     if typed.value is None or true is None:
-        if true is sympy.oo:
+        if _is_infinite(true):
             return Judgement(UNDECIDED, "An infinite mean is sometimes said not to exist.")
         return Judgement(EXACT if typed.value is true else WRONG)
     equal, point = compare(typed.value, true, scope.domain)
     if equal:
         return Judgement(EXACT)
-    if typed.unit is not None and not names_in(true) and true is not sympy.oo:
+    if typed.unit is not None and not names_in(true) and not _is_infinite(true):
         return _judge_decimal(typed, true, scope.digits)
     if equal is None:
         return Judgement(UNDECIDED, "It could not be proved equal to the answer, nor different from it.")
