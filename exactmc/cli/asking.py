@@ -12,9 +12,9 @@ from exactmc.questions.frame import Question
 from exactmc.sheets.claims.report import check_sheets
 from exactmc.sheets.handout import Handout, answers_json
 from exactmc.sheets.model_keys import FileReader, build_model
-from exactmc.sheets.model_tables import is_inline_matrix
 from exactmc.sheets.reading import load_with
 from exactmc.sheets.sheet import Problem, Sheet, Task
+from exactmc.sheets.tables.layouts import is_inline_matrix
 
 
 def take_model(options: dict[str, Any], reader: FileReader) -> FiniteChain:

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from exactmc.cli import marking, pictures, simulation
+from exactmc.cli.examples import examples
 from exactmc.cli.options import Output, checking_options, choice, output_options
 from exactmc.errors import InputError
 
@@ -56,4 +57,4 @@ def preamble() -> None:
     click.echo(latex.preamble(), nl=False)
 
 
-ALL = [*pictures.ALL, simulation.simulate, solve, check, preamble, *marking.ALL]
+ALL = [examples, *pictures.ALL, simulation.simulate, solve, check, preamble, *marking.ALL]

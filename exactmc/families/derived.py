@@ -16,9 +16,9 @@ from exactmc.models import tables
 from exactmc.models.chain import MarkovChain
 from exactmc.models.laws import Table
 from exactmc.notation.entries import read_choice, read_count
-from exactmc.questions.lumping import Lumping, Partition
-from exactmc.questions.reversal import reversal_of
-from exactmc.questions.stationary import class_laws
+from exactmc.questions.chains.lumping import Lumping, Partition
+from exactmc.questions.chains.reversal import reversal_of
+from exactmc.questions.chains.stationary import class_laws
 
 Inner: TypeAlias = Annotated[object, "a matrix, or the keys of a model"]
 Several: TypeAlias = Annotated[object, "a list of matrices or models"]

@@ -10,7 +10,7 @@ from exactmc.families.ingredients import Ingredients
 from exactmc.models.chain import MarkovChain
 from exactmc.models.edges import check_graph_size
 from exactmc.models.walk import RandomWalk
-from exactmc.questions.pagerank import Damping, Dangling, link_rows
+from exactmc.questions.walks.pagerank import Damping, Dangling, link_rows
 
 MAX_SURFER_PAGES = 1000
 

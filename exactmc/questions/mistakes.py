@@ -15,11 +15,11 @@ from exactmc.answer import Answer
 from exactmc.errors import InputError
 from exactmc.marking.mistakes import Mistake, with_entries
 from exactmc.notation.events import clauses, join, read_event, variables
+from exactmc.questions.chains.powers import read_time
+from exactmc.questions.chains.probability import Conditional, event_labels
 from exactmc.questions.frame import mistakes_in
-from exactmc.questions.hitting import Hitting
-from exactmc.questions.powers import read_time
-from exactmc.questions.probability import Conditional, event_labels
-from exactmc.questions.returns import return_probability, return_time
+from exactmc.questions.passage.hitting import Hitting
+from exactmc.questions.passage.returns import return_probability, return_time
 from exactmc.shapes.structures import ClassList
 
 

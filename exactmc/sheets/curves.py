@@ -20,8 +20,8 @@ from exactmc.models.finite import FiniteChain
 from exactmc.models.memory import StoppingRule
 from exactmc.notation.entries import EntryReader, read_count
 from exactmc.notation.spelling import standard_name
-from exactmc.questions.distance import read_approach, variation_distance
-from exactmc.questions.transition_function import Flow
+from exactmc.questions.continuous.transition_function import Flow
+from exactmc.questions.mixing.distance import read_approach, variation_distance
 from exactmc.render.text import inline, prose_text
 from exactmc.shapes.base import Shape
 from exactmc.shapes.numbers import MatrixValue, NoValue, SingleValue, VectorValue, entry_to_sympy

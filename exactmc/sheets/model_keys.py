@@ -16,10 +16,10 @@ from exactmc.models.walk import RandomWalk
 from exactmc.questions.frame import Argument, arguments_of
 from exactmc.sheets.decoding import decode
 from exactmc.sheets.files import display_name, read_bytes
-from exactmc.sheets.graph_lists import GraphEdges
-from exactmc.sheets.model_tables import transitions_in_text, transitions_in_workbook, typed_transitions
 from exactmc.sheets.placed import PlacedMapping, keyed, read_flag, read_words, standard_key
-from exactmc.sheets.workbooks import is_workbook
+from exactmc.sheets.tables.graph_lists import GraphEdges
+from exactmc.sheets.tables.layouts import transitions_in_text, transitions_in_workbook, typed_transitions
+from exactmc.sheets.tables.workbooks import is_workbook
 from exactmc.sheets.yaml_reader import read_yaml
 
 DEFINING_KEYS = ("transitions", "rates", "edges", "family")

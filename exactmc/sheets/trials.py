@@ -13,8 +13,8 @@ from exactmc.models.continuous import ContinuousChain
 from exactmc.models.drawing import Urn, Walker
 from exactmc.notation.entries import read_count
 from exactmc.notation.events import Event, Variable, knowing, read_event, variables
-from exactmc.questions.moments import read_function
-from exactmc.questions.probability import event_labels
+from exactmc.questions.chains.moments import read_function
+from exactmc.questions.chains.probability import event_labels
 
 
 class Run(NamedTuple):

@@ -11,8 +11,8 @@ from exactmc.sheets.classroom.columns import Columns, find_header
 from exactmc.sheets.classroom.question_names import QuestionNames, folded, question_number
 from exactmc.sheets.classroom.results import Submission
 from exactmc.sheets.files import display_name
-from exactmc.sheets.grids import DateText, read_grid
 from exactmc.sheets.sheet import Task
+from exactmc.sheets.tables.grids import DateText, read_grid
 
 Row = Sequence[str]
 

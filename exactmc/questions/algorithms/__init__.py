@@ -1,0 +1,1 @@
+"""Randomised algorithms and lattice walks."""

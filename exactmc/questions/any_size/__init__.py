@@ -1,0 +1,1 @@
+"""Chains whose size is a letter: formulas derived from a recurrence and proved by substitution."""

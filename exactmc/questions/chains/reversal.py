@@ -1,0 +1,232 @@
+"""Whether a chain looks the same backwards, and what it looks like backwards."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from exactmc.algebra import graphs
+from exactmc.algebra.region import Region
+from exactmc.algebra.scalars import ONE, ZERO, Scalar, is_rational, numerator, product
+from exactmc.algebra.solve import balancing_weights
+from exactmc.algebra.sparse import Matrix, Vector
+from exactmc.answer import Answer
+from exactmc.derivation import layout as lay
+from exactmc.derivation.blocks import Text, enumerated, prose, say
+from exactmc.derivation.formula import Formula, Grid, Quantity, Relation, equal, multiply, over
+from exactmc.derivation.spell import spell
+from exactmc.derivation.steps import Part, calculation, note
+from exactmc.derivation.structure_steps import Decision
+from exactmc.errors import InputError
+from exactmc.models.chain import MarkovChain
+from exactmc.questions.chains.stationary import PI, ClassLaw, class_laws, explain_laws
+from exactmc.questions.frame import Start, question
+from exactmc.questions.narration import P, classification, generic, graph_of
+from exactmc.shapes.numbers import MatrixValue
+from exactmc.shapes.outcomes import Finding
+
+_REVERSIBLE = lay.Function("reversible")
+_BACKWARDS = lay.Scripts(P, upper=lay.Sign("∗"))
+
+
+def step_probability(chain: MarkovChain, i: int, j: int) -> Quantity:
+    return Quantity(lay.applied(P, chain.states.names[i], chain.states.names[j]), chain.rows[i].get(j, ZERO))
+
+
+@dataclass(frozen=True)
+class Obstacles:
+    """A property holds exactly where all of `gaps` vanish. None of them is identically 0."""
+
+    gaps: Sequence[Scalar]
+    region: Region
+
+    @cached_property
+    def _sure(self) -> int | None:
+        return next((k for k, gap in enumerate(self.gaps) if self.region.is_nonzero(numerator(gap))), None)
+
+    @property
+    def witness(self) -> int:
+        """The position of a gap that never vanishes, if one is known."""
+        return self._sure or 0
+
+    def must_not_vanish(self) -> list[Scalar]:
+        return [numerator(self.gaps[0])] if self.gaps and self._sure is None else []
+
+    def finding(self, adjective: str, subject: str = "The chain") -> Finding:
+        sentence: Text = say(f"{subject} is {'not ' * bool(self.gaps)}{adjective}.")
+        if self.must_not_vanish():
+            sides = dict.fromkeys(product(self.region.possible_zeros(numerator(gap))) for gap in self.gaps)
+            equations = [lay.run(spell(side), lay.EQUALS, lay.Digits("0")) for side in sides]
+            sentence = say(
+                f"{subject} is {adjective} exactly when {{}}. So in general it is not.", enumerated(equations)
+            )
+        return Finding(lay.Function(adjective), not self.gaps, prose(sentence), adjective=adjective)
+
+
+def _cycle(parents: dict[int, int], i: int, j: int) -> list[int]:
+    """The step from i to j, closed by the paths of a search tree."""
+    down, up = graphs.path_back(parents, i), graphs.path_back(parents, j)
+    while len(down) > 1 and len(up) > 1 and down[-2] == up[-2]:
+        down.pop()
+        up.pop()
+    return down[::-1] + up
+
+
+class _Imbalances:
+    """The steps, in closed classes, whose flows differ once those along a spanning tree are made equal."""
+
+    def __init__(self, chain: MarkovChain) -> None:
+        self.rows = rows = chain.rows
+        self.parents: dict[int, int] = {}
+        self.gaps: dict[tuple[int, int], Scalar] = {}
+        for states in chain.structure.closed:
+            if balancing_weights(rows, states) is not None:
+                continue
+            self.one_way = next(((i, j) for i in states for j in rows[i] if i not in rows[j]), None)
+            if self.one_way:
+                self.gaps = {self.one_way: ONE}
+                return
+            tree, weights = graphs.search(rows, states[:1]), {states[0]: ONE}
+            for j, i in tree.items():
+                weights[j] = weights[i] * rows[i][j] / rows[j][i] if i != j else ONE  # type: ignore[assignment]
+            self.parents |= tree
+            for i, j in ((a, b) for a in states for b in rows[a] if a < b):
+                if gap := weights[i] * rows[i][j] - weights[j] * rows[j][i]:
+                    self.gaps[i, j] = gap
+
+    def cycle(self, position: int) -> list[int]:
+        i, j = list(self.gaps)[position]
+        if self.one_way:
+            return [i, *graphs.path_back(graphs.search(self.rows, [j]), i)[::-1]]
+        return _cycle(self.parents, i, j)
+
+
+def _convention(chain: MarkovChain) -> Iterator[Part]:
+    forward, backward = (lay.multiplied([generic(PI, a), generic(P, a, b)]) for a, b in ("ij", "ji"))
+    yield note(
+        "A chain is reversible if {} satisfies detailed balance: {} for all states.",
+        "its stationary distribution" if len(chain.structure.closed) == 1 else "each of its stationary distributions",
+        lay.run(forward, lay.EQUALS, backward),
+    )
+    transient = "Transient states have no stationary mass, so only the closed classes count. "
+    transient += "(Some books ask for positive mass everywhere, which no chain with a transient state has.)"
+    yield classification(chain, transient if chain.structure.transient else "")
+
+
+def _flow_witness(chain: MarkovChain) -> Iterator[Part]:
+    laws, rows = class_laws(chain), chain.rows
+    yield from explain_laws(laws, "detailed-balance")
+    masses = {i: law.mass(i) for law in laws for i in law.states}
+
+    def flow(i: int, j: int) -> Formula:
+        return multiply(masses[i], step_probability(chain, i, j))
+
+    pairs = [(i, j) for i in sorted(masses) for j in sorted(rows[i]) if i < j]
+    if pairs:
+        lines = (equal(flow(i, j), flow(j, i), flow(i, j).evaluate()) for i, j in pairs)
+        yield calculation("The flows are equal in both directions:", *lines)
+    flows = Matrix([Vector(row) * masses[i].value if i in masses else {} for i, row in enumerate(rows)], len(rows))
+    closing = say("Between any other two states, both flows are 0." if pairs else "Every flow between two states is 0.")
+    complete = 2 * len(pairs) == len(rows) * (len(rows) - 1)
+    yield Decision(_REVERSIBLE, equal(Grid(flows), Grid(flows.transpose())), True, closing=() if complete else closing)
+
+
+def _multiplied_out(factors: Sequence[Quantity]) -> Relation:
+    values = [factor.value for factor in factors]
+    return equal(multiply(*factors), *([multiply(*values)] if is_rational(values) else []), product(values))
+
+
+def _cycle_witness(chain: MarkovChain, cycle: Sequence[int], in_general: bool) -> Iterator[Part]:
+    ways = [[step_probability(chain, i, j) for i, j in zip(way, way[1:])] for way in (cycle, cycle[::-1])]
+    there, back = (multiply(*way) for way in ways)
+    yield calculation(
+        say(
+            "Multiply these equations along a cycle in a closed class, and the factors {} cancel: the cycle must be "
+            "as likely in one direction as in the other (Kolmogorov's criterion). But {} has",
+            PI,
+            graph_of(chain).path(cycle),
+        ),
+        *map(_multiplied_out, ways),
+    )
+    closing = "These differ, so detailed balance fails."
+    if in_general:
+        closing = "These differ except for special values. The criterion is also sufficient, and it is enough to test "
+        closing += "the cycles that one step closes in a spanning tree; each gives one equation."
+    yield Decision(_REVERSIBLE, equal(there, back), False, closing=say(closing))
+
+
+@question
+def reversible(chain: MarkovChain) -> Answer:
+    """Whether every stationary distribution satisfies detailed balance, with the flows or a cycle as witness.
+
+    Transient states have no stationary mass, so they do not count. With parameters, the value is true if it is so for
+    all their values; otherwise the answer says for which.
+
+    >>> reversible(MarkovChain("[0 2/3 1/3; 1/3 0 2/3; 2/3 1/3 0]")).value
+    False
+    """
+    found = _Imbalances(chain)
+    obstacles = Obstacles(list(found.gaps.values()), chain.assumptions.region)
+
+    def explain() -> Iterator[Part]:
+        yield from _convention(chain)
+        if found.gaps:
+            yield from _cycle_witness(chain, found.cycle(obstacles.witness), bool(obstacles.must_not_vanish()))
+        else:
+            yield from _flow_witness(chain)
+
+    subject = say("whether the chain is reversible")
+    return Answer(chain, obstacles.finding("reversible"), subject, explain, obstacles.must_not_vanish)
+
+
+def reversal_of(chain: MarkovChain, laws: Sequence[ClassLaw]) -> MatrixValue:
+    masses = {i: mass for law in laws for i, mass in law.masses.items()}
+    kept = sorted(masses)
+    columns = chain.transitions.select(kept, kept).transpose().rows
+    rows = [{b: masses[kept[b]] * p / masses[kept[a]] for b, p in column.items()} for a, column in enumerate(columns)]
+    labels = chain.states.at(kept)
+    return MatrixValue(_BACKWARDS, labels, labels, rows)
+
+
+@question
+def reversed_chain(chain: MarkovChain, start: Start = None) -> Answer:
+    """The transition matrix of the stationary chain run backwards, on the recurrent states.
+
+    >>> reversed_chain(MarkovChain("[0 2/3 1/3; 1/3 0 2/3; 2/3 1/3 0]"), start=0).value
+    Matrix([[0, 1/3, 2/3]])
+    """
+    if start is not None and chain.states.index(start) not in chain.structure.recurrent:
+        raise InputError("the stationary chain is never in a transient state, so that state has no row", at=start)
+    laws = class_laws(chain)
+    matrix = reversal_of(chain, laws)
+
+    def explain() -> Iterator[Part]:
+        left_out = "A stationary chain is never in a transient state, so these are left out. "
+        apart = "Each closed class is reversed by itself."
+        closing = left_out * bool(chain.structure.transient) + apart * (len(laws) > 1)
+        yield classification(chain, closing.strip())
+        yield from explain_laws(laws)
+        masses = {i: law.mass(i) for law in laws for i in law.states}
+        kept = sorted(masses)
+
+        def entry(a: int, b: int) -> Relation:
+            i, j, value = kept[a], kept[b], matrix.rows[a][b]
+            formula = over(multiply(masses[j], step_probability(chain, j, i)), masses[i])
+            return equal(Quantity(matrix.row(a).name(b), value), formula, value)
+
+        rule = lay.Fraction(lay.multiplied([generic(PI, "j"), generic(P, "j", "i")]), generic(PI, "i"))
+        yield calculation(
+            say(
+                "By Bayes' rule, the stationary chain came to {} from {} with probability {}. Where that is not 0,",
+                lay.Letter("i"),
+                lay.Letter("j"),
+                lay.run(generic(_BACKWARDS, "i", "j"), lay.EQUALS, rule),
+            ),
+            *(
+                entry(a, b)
+                for a, row in enumerate(matrix.rows)
+                for b in row
+                if start is None or chain.states.index(start) == kept[a]
+            ),
+        )
+
+    return Answer(chain, matrix if start is None else matrix.part(start), say("the reversed chain"), explain)

@@ -1,0 +1,1 @@
+"""Chains in continuous time, answered through the discrete code."""

@@ -1,0 +1,222 @@
+"""The law of a continuous-time chain at a time: P(t) = exp(tQ), whose derivatives at 0 are the powers of Q."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+from exactmc.algebra import graphs
+from exactmc.algebra.exponentials import fit_derivatives
+from exactmc.algebra.recurrences import order_of
+from exactmc.algebra.region import Inequality
+from exactmc.algebra.scalars import ONE, ZERO, Rational, Scalar, fresh_name, is_rational, parameter, parameters
+from exactmc.algebra.sparse import Matrix, Row, vector_times
+from exactmc.algebra.spectrum import Factors, characteristic_factors, minimal_factors
+from exactmc.answer import Answer
+from exactmc.derivation import layout as lay
+from exactmc.derivation.blocks import Text, say
+from exactmc.derivation.exponential_steps import DerivativeFit, FittedFunction
+from exactmc.derivation.formula import MatrixQuantity, Quantity, RowQuantity, multiply, row_name, stated
+from exactmc.derivation.layout import Digits, Fence, Layout, Letter, Scripts, Sign, Word
+from exactmc.derivation.spectral_steps import Eigenvalues
+from exactmc.derivation.spell import spell
+from exactmc.derivation.steps import Part, calculation, note
+from exactmc.errors import InputError, TooLarge, quoted
+from exactmc.marking.verdict import Verdict
+from exactmc.models.continuous import ContinuousChain
+from exactmc.notation.entries import EntryReader
+from exactmc.questions.chains.powers import MU
+from exactmc.questions.continuous.jumps import Q, generator_quantity
+from exactmc.questions.frame import Start, question, variant_of
+from exactmc.questions.narration import P, generic, graph_of, origin
+from exactmc.shapes.base import Shape
+from exactmc.shapes.continuous import ExponentialMatrix, ExponentialValue, ExponentialVector
+
+MAX_STATES = 60
+MAX_SYMBOLIC_STATES = 12
+MAX_WORK = 2_000_000
+
+
+def _read_time(chain: ContinuousChain, time: object) -> Rational | str:
+    """A time, or the name of the variable in a closed form."""
+    value = EntryReader()(time)
+    if isinstance(value, Rational) and value >= 0:
+        return value
+    names = parameters([value])
+    if not names or value != parameter(names[0]) or names[0] == "e":
+        raise InputError(f"the time must be a number, 0 or more, or a letter such as t, not {quoted(time)}", at=time)
+    if names[0] in (*chain.parameters, *chain.assumptions.definitions):
+        raise InputError(f"{names[0]} is a parameter of the model; name the time with another letter", at=time)
+    return names[0]
+
+
+class _FormulaInTime(Answer):
+    def check(self, answer: object, digits: object = 2, hint: bool = False) -> Verdict:
+        """As for any answer, which may also state its range, as in "exp(-t) for t ≥ 0"."""
+        if isinstance(answer, str):
+            (t,) = parameters([self.further[0].side])
+            answer = re.sub(rf"[,;\s]{{1,9}}\(?(for (all )?)?{t} ?(>=|≥|\\geq?|>) ?0\)?\.?$", "", answer)
+        return super().check(answer, digits, hint)
+
+
+@dataclass(frozen=True)
+class Flow:
+    """Rows that obey the forward equation. They are rows of P(t) if they have `row_names`, and otherwise one law."""
+
+    chain: ContinuousChain
+    starts: Sequence[Row]
+    row_names: Sequence[str]
+    column: int | None
+    time: Rational | str
+
+    @property
+    def variable(self) -> str:
+        return self.time if isinstance(self.time, str) else fresh_name("tsu", self.chain.parameters)
+
+    @property
+    def when(self) -> Layout:
+        return lay.variable(self.time) if isinstance(self.time, str) else spell(self.time)
+
+    def symbol(self, time: Layout, order: int = 0) -> Layout:
+        """The name of the rows at a time, or of a derivative of them."""
+        primes = lay.Run((Sign("′"),) * order) if order < 3 else Fence(Digits(str(order)))
+        return Scripts(P if self.row_names else MU, time, primes if order else None)
+
+    @cached_property
+    def reached(self) -> list[int]:
+        return sorted(graphs.search(self.chain.rows, {i for start in self.starts for i in start}))
+
+    @cached_property
+    def factors(self) -> Factors:
+        matrix = self.chain.generator.select(self.reached, self.reached)
+        most, kind = (MAX_STATES, "") if is_rational(matrix.entries()) else (MAX_SYMBOLIC_STATES, " with parameters")
+        if matrix.height > most:
+            raise TooLarge(f"the law at a time is found for at most {most} states{kind}, not {matrix.height:,}")
+        return minimal_factors(matrix)
+
+    @cached_property
+    def derivatives(self) -> list[Sequence[Row]]:
+        """The rows and their derivatives at time 0, as many as fix the constants."""
+        found = [self.starts]
+        while len(found) < order_of(self.factors):
+            found.append([vector_times(row, self.chain.generator.rows) for row in found[-1]])
+        return found
+
+    @cached_property
+    def table(self) -> list[list[FittedFunction]]:
+        columns = range(len(self.chain)) if self.column is None else [self.column]
+        cells = [(i, j) for i in range(len(self.starts)) for j in columns]
+        if len(cells) * order_of(self.factors) ** 3 > MAX_WORK or len(cells) > MAX_STATES**2:
+            raise TooLarge("there are too many long formulas to hold; ask for one start and one end state")
+        known = [[rows[i].get(j, ZERO) for i, j in cells] for rows in self.derivatives]
+        region, names = self.chain.assumptions.region, self.chain.states.names
+        functions = fit_derivatives(self.factors, Matrix.from_lists(known, len(cells)), self.variable, region)
+        time = None if isinstance(self.time, str) else self.time
+        fitted = [
+            FittedFunction((*self.row_names[i : i + 1], names[j]), first, function, time)
+            for (i, j), first, function in zip(cells, zip(*known), functions)
+        ]
+        return [fitted[k : k + len(columns)] for k in range(0, len(cells), len(columns))]
+
+    def _shape(self, as_matrix: bool) -> Shape:
+        symbol, states = self.symbol(self.when), self.chain.states
+        lines = [(lay.applied(symbol, *fitted.labels), fitted) for row in self.table for fitted in row]
+        rows = [{j: f.value for j, f in enumerate(row) if f.value != ZERO} for row in self.table]
+        if self.column is None and as_matrix:
+            return ExponentialMatrix(symbol, states, states, rows, lines=lines)
+        if self.column is None:
+            return ExponentialVector(symbol, states, rows[0], tuple(self.row_names), lines=lines)
+        if as_matrix:
+            column = {i: row[0] for i, row in enumerate(rows) if row}
+            return ExponentialVector(symbol, states, column, suffix=(states.names[self.column],), lines=lines)
+        return ExponentialValue(lines[0][0], lines[0][1].value, lines=lines)
+
+    def answer(self, subject: Text, as_matrix: bool) -> Answer:
+        def risks() -> list[Scalar]:
+            functions = [fitted.function for row in self.table for fitted in row if self.time != ZERO]
+            return [risk for function in functions for risk in function.must_not_vanish()]
+
+        parts = (self.chain, self._shape(as_matrix), subject, self._explain, risks)
+        if isinstance(self.time, str):
+            return _FormulaInTime(*parts, further=[Inequality(parameter(self.time), ">=")])
+        return Answer(*parts)
+
+    def _narrowed(self, symbol: Layout) -> Layout:
+        rows = self.row_names if len(self.starts) == 1 else ()
+        if self.column is None:
+            return row_name(symbol, rows)
+        end = self.chain.states.names[self.column]
+        return lay.applied(symbol, *rows, end) if len(self.starts) == 1 else row_name(symbol, (), [end])
+
+    def _introduction(self) -> Part:
+        t = lay.variable(self.variable)
+        now = self.symbol(t)
+        forward = lay.run(self.symbol(t, 1), lay.EQUALS, lay.multiplied([now, Q]))
+        if self.row_names:
+            meaning = "Let {} be the probability of being in {} at time {}, starting from {}. The matrix {}"
+            opening = say(meaning, generic(now, "i", "j"), Letter("j"), t, Letter("i"), now)
+        else:
+            opening = say("Let the row vector {} be the distribution at time {}. It", now, t)
+        ending = (
+            "{} solves the forward equation {}, so its entries are built from exponentials of the eigenvalues of {}."
+        )
+        return note(ending, opening, forward, Q)
+
+    def _explain(self) -> Iterator[Part]:
+        chain, reached = self.chain, self.reached
+        yield self._introduction()
+        generator = generator_quantity(chain)
+        matrix: Quantity = generator
+        if len(reached) < len(chain):
+            matrix = Quantity(Letter("G"), chain.generator.select(reached, reached))
+            sentence = "Only {} can be reached, so we need only {}, the part of {} there."
+            yield note(sentence, graph_of(chain.jump_chain).listing(reached), matrix, Q)
+        x = fresh_name("xyzw", [*chain.parameters, self.variable])
+        yield Eigenvalues(matrix, characteristic_factors(matrix.value), self.factors, x, chain.assumptions.region)
+        kind = MatrixQuantity if len(self.starts) > 1 else RowQuantity
+        named = [
+            kind(self.symbol(Digits("0"), k), Matrix(rows, len(chain)), self.row_names, chain.states.names)
+            for k, rows in enumerate(self.derivatives)
+        ]
+        lines = [stated(after, multiply(before, generator)) for before, after in zip(named, named[1:])]
+        lead = say("By the forward equation, each derivative at time 0 is the one before times {}:", Q)
+        yield calculation(lead if lines else "At time 0,", stated(named[0]), *lines, working=True)
+        yield DerivativeFit(self.factors, self.table, self.symbol, self._narrowed)
+        if not isinstance(self.time, str):
+            yield note("Now put {}.", lay.run(lay.variable(self.variable), lay.EQUALS, self.when))
+
+
+@question
+def transition_function(
+    chain: ContinuousChain,
+    time: Annotated[object, "a number, or t for a closed form"],
+    start: Start = None,
+    to: Annotated[object, "only into this state"] = None,
+) -> Answer:
+    """The transition probabilities P(t) of a chain in continuous time; with time t, a closed form.
+
+    Complex eigenvalues are written with cos and sin, and those of degree 3 or more as a sum over roots.
+
+    >>> transition_function(ContinuousChain([[-1, 1], [2, -2]]), "t", start=0, to=0).value
+    2/3 + exp(-3*t)/3
+    """
+    source, column = (None if label is None else chain.states.index(label) for label in (start, to))
+    sources, names = range(len(chain)) if source is None else [source], chain.states.names
+    flow = Flow(chain, [{i: ONE} for i in sources], [names[i] for i in sources], column, _read_time(chain, time))
+    subject = say(
+        "the transition probabilit{}{}{} in time {}",
+        "ies" if None in (source, column) else "y",
+        origin(chain.jump_chain, source),
+        () if column is None else say(" to {}", Word(names[column])),
+        flow.when,
+    )
+    return flow.answer(subject, as_matrix=source is None)
+
+
+@variant_of("distribution")
+def distribution(chain: ContinuousChain, steps: object, start: object = None, state: object = None) -> Answer:
+    column = None if state is None else chain.states.index(state)
+    flow = Flow(chain, [chain.need_start(start)], (), column, _read_time(chain, steps))
+    what = "the distribution" if column is None else say("the probability of {}", Word(chain.states.names[column]))
+    return flow.answer(say("{} at time {}", what, flow.when), as_matrix=False)

@@ -1,0 +1,1 @@
+"""Birth-death and climb-or-reset chains on infinitely many states."""

@@ -1,0 +1,1 @@
+"""How fast a chain mixes: distances, stopping rules and couplings."""

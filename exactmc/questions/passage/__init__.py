@@ -1,0 +1,1 @@
+"""Reaching, returning to and visiting states, and the rewards earned on the way."""

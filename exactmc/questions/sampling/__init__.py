@@ -1,0 +1,1 @@
+"""Samplers, and estimates made from a run of a chain."""

@@ -1,0 +1,1 @@
+"""Tables as people save them (CSV, xlsx, edge lists, printed matrices, LaTeX), turned into model keys."""

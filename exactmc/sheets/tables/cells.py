@@ -1,0 +1,92 @@
+"""What a cell of a model's table looks like, before it is read; and the table without its title and notes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from exactmc.algebra.scalars import Rational
+from exactmc.errors import InputError, blaming, quoted
+from exactmc.notation.numerals import read_numeral
+from exactmc.sheets.placed import PlacedText
+from exactmc.sheets.tables.grids import DateText, Grid
+
+_GREEK = "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|iota|kappa|lambda|rho|sigma|tau|phi|chi|psi|omega"
+_WORD = re.compile(rf"(?<![\\\w])(?!(?:{_GREEK})(?![a-z]))[^\W\d_]{{3}}")
+
+
+def number_in(cell: str) -> Rational | None:
+    with blaming(cell):
+        return read_numeral(str(cell))
+
+
+def is_whole(cell: str) -> bool:
+    return re.fullmatch(r"[-+]?\d{1,18}", cell) is not None
+
+
+def is_wordy(cell: str) -> bool:
+    """Whether it holds a word, which few formulas do."""
+    return _WORD.search(cell) is not None
+
+
+def is_name(cell: str) -> bool:
+    """Whether it could name a state without being taken for a number or for arithmetic."""
+    return is_wordy(cell) or re.fullmatch(r"[^\W\d][\w ']*|[^\w?.]+", cell) is not None
+
+
+def sums_to_one(cells: Iterable[str]) -> bool:
+    numbers = [number_in(cell) for cell in cells if cell]
+    return all(number is not None for number in numbers) and sum(filter(None, numbers)) == 1
+
+
+def refuse_spoiled(cell: PlacedText) -> PlacedText:
+    """The cell, unless a spreadsheet has made it a date or has not worked it out."""
+    if isinstance(cell, DateText) or re.fullmatch(r"\d\d?[-.] ?[A-Z][a-zä]{2}|\d\d?/\d\d?/\d{4}|\d{4}-\d\d-\d\d", cell):
+        raise InputError(
+            f"{quoted(cell)} is a date; Excel turns a fraction such as 1/2 into a date, so type it as =1/2", at=cell
+        )
+    if re.match(r"=.*[A-Z]", cell):
+        advice = "open the workbook in a spreadsheet program and save it"
+        raise InputError(f"the formula {quoted(cell)} has no stored value; {advice}", at=cell)
+    return cell
+
+
+def usual_width(rows: Sequence[Sequence[str]]) -> int:
+    counts = Counter(len(row) for row in rows if len(row) > 1)
+    return max(counts, key=lambda width: (counts[width], width), default=1)
+
+
+def table_in(grid: Grid) -> Grid:
+    """The rows without a title above, notes below, ruled lines, or empty columns."""
+    rows = [row for row in grid if not all(re.fullmatch(r"(:?[-=]{3,}:?)?", cell) for cell in row)]
+    rows = [row for row in rows if not (row[0].startswith("# ") and _is_text(row))]
+    first, last = 0, len(rows)
+    while last - first > 1 and _is_title(rows[first], rows[first + 1 : first + 3]):
+        first += 1
+    while last - first > 1 and _is_text(rows[last - 1]):
+        last -= 1
+    rows = rows[first:last]
+    used = {j for row in rows for j, cell in enumerate(row) if cell}
+    if all(len(row) <= len(used) for row in rows):
+        return rows
+    return [[cell for j, cell in enumerate(row) if j in used] for row in rows]
+
+
+def _is_text(row: Sequence[str]) -> bool:
+    """Whether it is one phrase, perhaps cut up at its commas."""
+    filled = [cell for cell in row if cell]
+    if len(filled) == 1:
+        return is_name(filled[0]) and (is_wordy(filled[0]) or filled[0] == row[0]) or filled[0].endswith(("=", ":"))
+    return " " in filled[0] and all(map(is_wordy, filled))
+
+
+def _is_title(row: list[PlacedText], below: Grid) -> bool:
+    if sum(map(bool, row)) == 1:
+        # In a table of one state, the header is a lone name too.
+        return _is_text(row) and not (len(below) == 1 and row[-1] == below[0][0])
+    # A title of several cells is told from a header by the header under it.
+    header = [cell for cell in below[0] if cell]
+    is_heading = bool(row[0]) and not all(row) and sum(map(bool, row)) < len(header) and any(map(is_wordy, header))
+    is_cut_phrase = " " in row[0] and (len(row) != len(below[0]) or not below[0][0])
+    is_prose = any(map(is_wordy, row)) and not any(map(number_in, row[2:]))
+    has_no_corner = len(below) > 1 and len(header) + 1 == len(below[1]) and below[1][0] in header
+    return (is_heading or is_cut_phrase or has_no_corner) and is_prose and all(map(is_name, header))

@@ -1,0 +1,98 @@
+"""Tables with one row for each edge: from, to, and a weight."""
+
+import re
+from collections.abc import Collection, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from exactmc.errors import InputError, quoted
+from exactmc.models.tables import check_size
+from exactmc.sheets.placed import PlacedMapping, PlacedText
+from exactmc.sheets.tables.cells import is_name, is_whole, is_wordy, refuse_spoiled, sums_to_one
+from exactmc.sheets.tables.grids import Grid
+
+SOURCES = ("from", "source", "src", "origin", "current", "i")
+TARGETS = ("to", "target", "dst", "dest", "destination", "next", "j")
+PROBABILITIES = ("probability", "probabilities", "prob", "pr", "p", "pij", "weight", "value")
+RATES = ("rate", "rates", "intensity", "q", "qij", "weight", "value")
+
+
+class EdgeColumns(NamedTuple):
+    source: int
+    target: int
+    weight: int
+    has_header: bool
+
+
+def plain_headers(row: list[PlacedText]) -> list[str]:
+    return [re.sub(r"\(.*\)|state|transition|[\W_]", "", cell.casefold()) for cell in row]
+
+
+def edge_columns(table: Grid, weights: Sequence[str]) -> EdgeColumns | None:
+    """Where the parts of an edge stand, or None if this is no edge list. `weights` are the headers for the third."""
+    headers = plain_headers(table[0])
+    source, target, weight = (column_headed(table[0], headers, names) for names in (SOURCES, TARGETS, weights))
+    if source is None or target is None or {row[0] for row in table[1:]} >= {table[0][source], table[0][target]}:
+        return EdgeColumns(0, 1, 2, False) if _is_bare_edge_list(table) else None
+    if weight is not None:
+        return EdgeColumns(source, target, weight, True)
+    if (headers[source], headers[target]) == ("from", "to"):
+        raise InputError(f"this edge list needs a column headed {weights[0]}", at=table[0][0])
+    return None
+
+
+def column_headed(row: list[PlacedText], headers: list[str], names: Collection[str]) -> int | None:
+    found = [j for j, header in enumerate(headers) if header in names]
+    if len(found) > 1 and "from" in headers:
+        raise InputError(f"the columns {quoted(row[found[0]])} and {quoted(row[found[1]])} mean the same", at=row[0])
+    return found[0] if len(found) == 1 else None
+
+
+def _is_bare_edge_list(table: Grid) -> bool:
+    if any(len(row) != 3 for row in table):
+        return False
+    sources = {row[0] for row in table}
+    if not all(row[1] in sources for row in table) or not all(is_name(x) or is_whole(x) for x in sources):
+        return False
+    if len(table) == 4 and all(map(sums_to_one, table[1:])):
+        return False  # A matrix under the numbers of its states.
+    if len(table) > 3 or len(table) == 1 or any(map(is_wordy, sources)):
+        return True
+    if len({(row[0], row[1]) for row in table}) < len(table) or len(table) == 3 and all(map(sums_to_one, table)):
+        return False
+    raise InputError(
+        f"{quoted(', '.join(table[0]))} could be a row of a matrix or an edge; "
+        "put the header from,to,probability above edges, or name a matrix's states above it and to its left",
+        at=table[0][0],
+    )
+
+
+def read_edges(table: Grid, columns: EdgeColumns) -> PlacedMapping:
+    """{from: {to: weight}}, with every state as a key, in order of first mention. Some may have no edges."""
+    edges, needed = PlacedMapping(), max(columns[:3]) + 1
+    if columns.has_header and len(table) == 1:
+        raise InputError("there are no edges under this header", at=table[0][0])
+    edges.place = table[0][0].place
+    for row in islice(table, int(columns.has_header), None):
+        if len(row) < needed or not all(row[j] for j in columns[:3]):
+            raise InputError(f"the edge {quoted(', '.join(row))} lacks one of its three parts", at=row[0])
+        if any(row[len(table[0]) :]):
+            raise InputError(
+                f"{quoted(', '.join(row))} has more cells than the header; put a decimal comma in quotes", at=row[0]
+            )
+        source, target = row[columns.source], row[columns.target]
+        for state in (source, target):
+            if state not in edges:
+                edges[state] = PlacedMapping()
+        leaving = edges[source]
+        if target in leaving:
+            raise InputError(
+                f"the edge from {quoted(source)} to {quoted(target)} is also on line {leaving[target].place.line}; "
+                "give it once",
+                at=source,
+            )
+        if not leaving:
+            leaving.place = source.place
+        leaving[target] = refuse_spoiled(row[columns.weight])
+    check_size(len(edges))
+    return edges

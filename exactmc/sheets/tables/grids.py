@@ -1,0 +1,61 @@
+"""The cells of a CSV, TSV or xlsx file, as text that knows its file and line."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from exactmc.errors import InputError, Place
+from exactmc.sheets.decoding import decode
+from exactmc.sheets.files import MAX_FILE_BYTES, display_name, read_bytes
+from exactmc.sheets.placed import PlacedText
+from exactmc.sheets.tables.workbooks import DateText, is_workbook, workbook_rows
+
+__all__ = ["DateText", "Grid", "delimited_rows", "delimiter_of", "read_grid"]
+
+Grid = list[list[PlacedText]]
+
+_SAMPLE_CHARACTERS = 20_000
+_DECLARED_DELIMITER = re.compile(r'"?sep=([^\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+
+
+def read_grid(path: Path, named_at: object = None) -> Grid:
+    """The rows that are not wholly empty. They may differ in length, and cells have no spaces around them."""
+    data, name = read_bytes(path, named_at), display_name(path)
+    if is_workbook(data):
+        return workbook_rows(data, name)
+    text = decode(data, name)
+    return list(delimited_rows(text, delimiter_of(text) or ",", name))
+
+
+def delimiter_of(text: str) -> str:
+    """What separates the cells, or nothing if each line is one cell."""
+    if declared := _DECLARED_DELIMITER.match(text):
+        return declared[1]
+    import clevercsv
+
+    sample = text[:_SAMPLE_CHARACTERS].replace("\0", "")  # CleverCSV stops at a NUL.
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"])
+    return (dialect.delimiter or "") if dialect else ""
+
+
+def delimited_rows(text: str, delimiter: str, name: str) -> Iterator[list[PlacedText]]:
+    declared = _DECLARED_DELIMITER.match(text)
+    lines = io.StringIO(text[declared.end() if declared else 0 :], newline=None)
+    usual_limit = csv.field_size_limit(MAX_FILE_BYTES)
+    # Without `strict`, a quote left open would swallow every later row.
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    place = Place(name, 1)
+    try:
+        for cells in reader:
+            row = [PlacedText.at(cell.strip(), place) for cell in cells]
+            if any(row):
+                yield row
+            place = Place(name, reader.line_num + 1)
+    except csv.Error:
+        raise InputError(
+            'a quoted cell does not end at its closing "; close it, and write a quote inside it as ""', at=place
+        ) from None
+    finally:
+        csv.field_size_limit(usual_limit)
