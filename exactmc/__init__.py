@@ -10,13 +10,21 @@ Names are loaded on first use, so that the command line can start without SymPy.
 
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exactmc.errors import ExactMCError as ExactMCError
 from exactmc.errors import FalseStep as FalseStep
 from exactmc.errors import InputError as InputError
 from exactmc.errors import TooLarge as TooLarge
 from exactmc.questions import catalogue as _catalogue
+
+if TYPE_CHECKING:
+    from exactmc.answer import Answer as Answer
+    from exactmc.marking.verdict import Verdict as Verdict
+    from exactmc.models.chain import MarkovChain as MarkovChain
+    from exactmc.models.continuous import ContinuousChain as ContinuousChain
+    from exactmc.models.hidden import HiddenMarkovModel as HiddenMarkovModel
+    from exactmc.models.walk import RandomWalk as RandomWalk
 
 _HOMES = {
     "Answer": "answer",
