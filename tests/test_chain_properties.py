@@ -3,9 +3,8 @@
 from fractions import Fraction
 
 import pytest
-import sympy
 from support import naive
-from support.samples import at_step, checked, exact, generators, is_close, law, matrix
+from support.samples import at_step, checked, exact, generators, is_close, law, matrix, with_parameters
 
 import exactmc as mc
 
@@ -130,18 +129,6 @@ ASKED = [
     (mc.time_average, {}),
     (mc.n_step, {"steps": 3}),
 ]
-
-
-def with_parameters(random, p):
-    """The matrix with some rows in a and b, and values at which it is `p` again."""
-    values = {sympy.Symbol("a"): sympy.Rational(1, 3), sympy.Symbol("b"): sympy.Rational(2, 5)}
-    rows = [[sympy.Rational(x) for x in row] for row in p]
-    for row in rows:
-        support = [j for j, x in enumerate(row) if x]
-        if len(support) > 1 and random.random() < 0.7:
-            (up, down), (symbol, value) = random.sample(support, 2), random.choice(list(values.items()))
-            row[up], row[down] = row[up] * symbol / value, row[down] + row[up] * (1 - symbol / value)
-    return rows, values
 
 
 @pytest.mark.parametrize(("ask", "arguments"), ASKED)

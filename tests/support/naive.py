@@ -12,7 +12,7 @@ def identity(n):
 
 
 def multiply(a, b):
-    return [[sum(x * y for x, y in zip(row, column)) for column in zip(*b)] for row in a]
+    return [[sum((x * y for x, y in zip(row, column) if x and y), Fraction(0)) for column in zip(*b)] for row in a]
 
 
 def power(p, k):
@@ -31,7 +31,9 @@ def reduced(rows):
         if i is not None:
             rows[k], rows[i] = rows[i], rows[k]
             rows[k] = [x / rows[k][j] for x in rows[k]]
-            rows = [row if m == k else [x - row[j] * y for x, y in zip(row, rows[k])] for m, row in enumerate(rows)]
+            for m, row in enumerate(rows):
+                if m != k and row[j]:
+                    rows[m] = [x - row[j] * y if y else x for x, y in zip(row, rows[k])]
             pivots.append(j)
     return rows, pivots
 
@@ -54,9 +56,12 @@ def reaches(p):
     return reach
 
 
+def communicating(reach):
+    return sorted({tuple(j for j, there in enumerate(row) if there and reach[j][i]) for i, row in enumerate(reach)})
+
+
 def classes(p):
     n, reach = len(p), reaches(p)
-    groups = sorted({tuple(j for j in range(n) if reach[i][j] and reach[j][i]) for i in range(n)})
     powers = [identity(n)]
     for _ in range(3 * n):
         powers.append(multiply(powers[-1], p))
@@ -66,16 +71,17 @@ def classes(p):
             "recurrent": sum(reach[group[0]]) == len(group),
             "period": gcd(*(k for k, matrix in enumerate(powers) if matrix[group[0]][group[0]])) or None,
         }
-        for group in groups
+        for group in communicating(reach)
     ]
 
 
 def closed_classes(p):
-    return [found["states"] for found in classes(p) if found["recurrent"]]
+    reach = reaches(p)
+    return [list(group) for group in communicating(reach) if sum(reach[group[0]]) == len(group)]
 
 
 def transient(p):
-    return sorted(i for found in classes(p) if not found["recurrent"] for i in found["states"])
+    return sorted(set(range(len(p))).difference(*closed_classes(p)))
 
 
 def visits(p, states):
@@ -84,6 +90,11 @@ def visits(p, states):
 
 def stopped(p, states):
     return [identity(len(p))[i] if i in states else row for i, row in enumerate(p)]
+
+
+def walk(weights):
+    """Each row over its sum; a row of zeros stays where it is."""
+    return [[x / sum(row) for x in row] if any(row) else unit for row, unit in zip(weights, identity(len(weights)))]
 
 
 def time_average(p):

@@ -10,7 +10,7 @@ import sympy
 ROOT = Path(__file__).parents[2]
 EXAMPLES = sorted((ROOT / "worked_examples").glob("*.yaml"))
 
-# A long campaign sets these; see docs/architecture.md.
+# A long campaign sets these; see docs/testing.md.
 FIRST_SEED = int(os.environ.get("EXACTMC_FIRST_SEED", 0))
 SCALE = int(os.environ.get("EXACTMC_SEED_SCALE", 1))
 
@@ -40,6 +40,28 @@ def matrix(random, largest=6):
         most = min(len(allowed), 2) if kind == "sparse" else len(allowed)
         rows.append(law(random, size, random.sample(allowed, random.randint(1, most))))
     return rows
+
+
+def graph(random, largest=5):
+    """Edges with conductances, often with loops, repeats or several components, and the matrix of conductances."""
+    size = random.randint(1, largest)
+    edges = [[*random.choices(range(size), k=2), random.randint(1, 3)] for _ in range(random.randint(1, 2 * size))]
+    joins = [[Fraction(0)] * size for _ in range(size)]
+    for u, v, conductance in edges:
+        joins[u][v] = joins[v][u] = joins[u][v] + conductance
+    return edges, joins
+
+
+def with_parameters(random, p):
+    """The matrix with some rows in a and b, and values at which it is `p` again."""
+    values = {sympy.Symbol("a"): sympy.Rational(1, 3), sympy.Symbol("b"): sympy.Rational(2, 5)}
+    rows = [[sympy.Rational(x) for x in row] for row in p]
+    for row in rows:
+        support = [j for j, x in enumerate(row) if x]
+        if len(support) > 1 and random.random() < 0.7:
+            (up, down), (symbol, value) = random.sample(support, 2), random.choice(list(values.items()))
+            row[up], row[down] = row[up] * symbol / value, row[down] + row[up] * (1 - symbol / value)
+    return rows, values
 
 
 def exact(value):
