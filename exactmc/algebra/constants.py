@@ -2,9 +2,7 @@
 
 import sympy
 
-from exactmc.algebra.digits import rounded
 from exactmc.algebra.enclosure import NoEnclosure, bounds, sure_sign
-from exactmc.algebra.scalars import Rational
 
 
 def sign_of(constant: sympy.Expr) -> int:
@@ -26,15 +24,3 @@ def floor_of(constant: sympy.Expr) -> int:
         raise NoEnclosure(constant)
     whole = int(high.floor())
     return whole if sign_of(constant - whole) >= 0 else whole - 1
-
-
-def rounding_alike(constant: sympy.Expr, significant: int) -> Rational | None:
-    """A rational that surely rounds to the same leading digits as the real constant, if bounds can find one."""
-    for bits in (64, 1024):
-        try:
-            low, high = bounds(constant, bits)
-        except NoEnclosure:
-            continue
-        if low * high > 0 and rounded(low, significant)[:2] == rounded(high, significant)[:2]:
-            return (low + high) / 2
-    return None

@@ -8,8 +8,9 @@ from typing import Any
 
 import sympy
 
-from exactmc.algebra.constants import rounding_alike, sign_of
+from exactmc.algebra.constants import sign_of
 from exactmc.algebra.convert import to_sympy
+from exactmc.algebra.enclosure import NoEnclosure, bounds
 from exactmc.algebra.scalars import Rational
 from exactmc.derivation import layout as lay
 from exactmc.derivation.formula import (
@@ -26,9 +27,10 @@ from exactmc.derivation.formula import (
     formula,
 )
 from exactmc.derivation.layout import Layout
-from exactmc.derivation.spell import SIGNIFICANT_DIGITS, Entry, decimal, spell
+from exactmc.derivation.spell import Entry, decimal, spell
 
 _TESTS = {"=": operator.eq, "<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
+_PRECISIONS = (128, 1024, 8192)
 
 
 def constant_of(part: Formula) -> sympy.Expr:
@@ -52,14 +54,26 @@ def as_entry(constant: sympy.Expr) -> Entry:
     return Rational(constant.p, constant.q) if constant.is_Rational else constant
 
 
+def sure_decimal(constant: sympy.Expr) -> Layout | None:
+    """The real constant as a decimal, if bounds on it settle every digit."""
+    for bits in _PRECISIONS:
+        try:
+            low, high = (decimal(end)[0] for end in bounds(constant, bits))
+        except NoEnclosure:
+            continue
+        if low == high:
+            return low
+    return None
+
+
 def decimal_beside(entry: Entry) -> list[Layout]:
     """≈ and a correctly rounded decimal, if the entry is a real constant that is not rational."""
     if not isinstance(entry, sympy.Expr) or entry.is_Rational or not entry.is_number:
         return []
     if entry.has(sympy.I, sympy.CRootOf, sympy.RootSum, sympy.oo):
         return []
-    near = rounding_alike(entry, SIGNIFICANT_DIGITS)
-    return [] if near is None else [lay.ROUGHLY, decimal(near)[0]]
+    shown = sure_decimal(entry)
+    return [] if shown is None else [lay.ROUGHLY, shown]
 
 
 @dataclass(frozen=True)

@@ -6,35 +6,29 @@ from typing import Any
 
 import sympy
 
-from exactmc.algebra.enclosure import NoEnclosure, bounds
 from exactmc.derivation import layout as lay
-from exactmc.derivation.blocks import Block, Bullets, Prose, Table, display, paragraph
+from exactmc.derivation.blocks import Block, Bullets, Prose, Table, display
+from exactmc.derivation.constants import sure_decimal
 from exactmc.derivation.exponential_steps import FittedFunction, spell_exponentials
 from exactmc.derivation.formula import Assignment
 from exactmc.derivation.layout import Layout
-from exactmc.derivation.spell import decimal, spell
-from exactmc.shapes.numbers import MOST_ENTRIES_SHOWN, MatrixValue, SingleValue, VectorValue
+from exactmc.derivation.spell import spell
+from exactmc.shapes.numbers import (
+    MOST_ENTRIES_SHOWN,
+    ROOT_SUM_NOTE,
+    SHORTENED_NOTE,
+    MatrixValue,
+    SingleValue,
+    VectorValue,
+)
 from exactmc.shapes.structures import ClassList
-
-_PRECISIONS = (128, 1024, 8192)
-
-
-def _rounded(constant: sympy.Expr) -> list[Layout]:
-    """≈ and a decimal, if bounds on the constant settle every digit of it."""
-    for bits in _PRECISIONS:
-        try:
-            low, high = (decimal(end)[0] for end in bounds(constant, bits))
-        except NoEnclosure:
-            continue
-        if low == high:
-            return [lay.ROUGHLY, low]
-    return []
 
 
 def _line(name: Layout, fitted: FittedFunction) -> Layout:
     if not isinstance(fitted.value, sympy.Expr):
         return lay.run(name, lay.EQUALS, spell(fitted.value))
-    beside = [] if fitted.value.free_symbols else _rounded(fitted.value)
+    shown = None if fitted.value.free_symbols else sure_decimal(fitted.value)
+    beside = [] if shown is None else [lay.ROUGHLY, shown]
     return lay.run(name, lay.EQUALS, spell_exponentials(fitted.function, fitted.time), *beside)
 
 
@@ -51,9 +45,9 @@ class _Exponentials:
         shown = lay.abridged(self.lines, MOST_ENTRIES_SHOWN, last=5)
         yield display(*(lay.Sign("⋮") if line is None else _line(*line) for line in shown))
         if any(isinstance(fitted.value, sympy.Expr) and fitted.value.has(sympy.RootSum) for _, fitted in self.lines):
-            yield paragraph("Each {} runs over the complex roots of the equation attached to it.", lay.SIGMA)
+            yield ROOT_SUM_NOTE
         if len(shown) < len(self.lines):
-            yield paragraph("This is shortened; the JSON output has every value in full.")
+            yield SHORTENED_NOTE
 
 
 @dataclass(frozen=True)

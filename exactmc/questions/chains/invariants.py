@@ -2,19 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
 import sympy
 
 from exactmc.algebra.convert import to_sympy
-from exactmc.algebra.enclosure import bounds
 from exactmc.algebra.equality import as_scalar
 from exactmc.algebra.scalars import ONE, ZERO, Rational, Scalar, total
 from exactmc.answer import Answer
 from exactmc.derivation import layout as lay
 from exactmc.derivation.blocks import Text, say
+from exactmc.derivation.constants import sure_decimal
 from exactmc.derivation.formula import Formula, Quantity, add, formula, multiply, over, scaled, stated, subtract
-from exactmc.derivation.spell import decimal
 from exactmc.derivation.steps import Part, calculation, note
 from exactmc.derivation.structure_steps import LogarithmSum, logarithm
 from exactmc.errors import InputError, TooLarge, quoted
@@ -123,11 +122,11 @@ def _logarithms(weights: Mapping[Scalar, Scalar]) -> list[sympy.Expr]:
     return [to_sympy(weight) * sympy.log(to_sympy(x)) for x, weight in gathered.items()]
 
 
-def _roughly(value: Any) -> Text:
+def _roughly(value: object) -> Text:
     if not isinstance(value, sympy.Expr) or value.free_symbols:
         return ()
-    low, high = (decimal(end)[0] for end in bounds(value, 256))
-    return say("That is about {}.", low) if low == high else ()
+    shown = sure_decimal(value)
+    return () if shown is None else say("That is about {}.", shown)
 
 
 @question
