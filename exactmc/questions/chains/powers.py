@@ -9,9 +9,9 @@ from exactmc.algebra import graphs
 from exactmc.algebra.closed_form import ClosedForm
 from exactmc.algebra.powers import times_power
 from exactmc.algebra.recurrences import fit, order_of
-from exactmc.algebra.scalars import ONE, ZERO, RationalFunction, fresh_name, is_rational, parameter, parameters
+from exactmc.algebra.scalars import ONE, ZERO, RationalFunction, fresh_name, parameter, parameters
 from exactmc.algebra.sparse import Matrix, Row, vector_times
-from exactmc.algebra.spectrum import Factors, characteristic_factors, minimal_factors
+from exactmc.algebra.spectrum import Factors, characteristic_factors
 from exactmc.answer import Answer
 from exactmc.derivation import layout as lay
 from exactmc.derivation.blocks import Text, say
@@ -36,6 +36,7 @@ from exactmc.derivation.steps import Part, calculation, first_few, note
 from exactmc.errors import InputError, TooLarge, quoted
 from exactmc.models.chain import MarkovChain
 from exactmc.notation.entries import EntryReader, read_count
+from exactmc.questions.chains.readout import closed_form_factors, indices_of, time_layout
 from exactmc.questions.frame import Start, State, question
 from exactmc.questions.narration import P, generic, graph_of, transition_quantity
 from exactmc.shapes.base import Shape
@@ -44,8 +45,6 @@ from exactmc.shapes.numbers import MatrixValue, VectorValue
 Steps: TypeAlias = Annotated[object, "a whole number, or n for a closed form"]
 
 MU = Letter("μ")
-MAX_CLOSED_FORM_STATES = 200
-MAX_SYMBOLIC_CLOSED_FORM_STATES = 30
 MAX_CLOSED_FORM_WORK = 100_000_000
 _MOST_SINGLE_STEPS = 5
 _MOST_STATES_WRITTEN_OUT = 4
@@ -82,11 +81,11 @@ class Evolution:
 
     @property
     def when(self) -> Layout:
-        return lay.variable(self.time) if isinstance(self.time, str) else Digits(str(self.time))
+        return time_layout(self.time)
 
     @property
     def indices(self) -> dict[str, int]:
-        return {self.time: 0} if isinstance(self.time, str) else {}
+        return indices_of(self.time)
 
     @property
     def steps_in_words(self) -> Text:
@@ -108,11 +107,7 @@ class Evolution:
 
     @cached_property
     def factors(self) -> Factors:
-        matrix = self.chain.transitions.select(self.reached, self.reached)
-        most = MAX_CLOSED_FORM_STATES if is_rational(matrix.entries()) else MAX_SYMBOLIC_CLOSED_FORM_STATES
-        if matrix.height > most:
-            raise TooLarge(f"a closed form is found for at most {most} states; give a number of steps")
-        return minimal_factors(matrix)
+        return closed_form_factors(self.chain.transitions.select(self.reached, self.reached))
 
     @cached_property
     def first_rows(self) -> list[Sequence[Row]]:

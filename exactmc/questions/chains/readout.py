@@ -30,11 +30,12 @@ from exactmc.derivation.layout import Digits, Layout, Letter
 from exactmc.derivation.spectral_steps import Eigenvalues, Fit, FittedSequence, simplest
 from exactmc.derivation.steps import Likewise, Part, calculation
 from exactmc.errors import TooLarge
-from exactmc.questions.chains.powers import MAX_CLOSED_FORM_STATES, MAX_SYMBOLIC_CLOSED_FORM_STATES
 
 W, M = Letter("w"), Letter("M")
 Naming = Callable[[Layout], Layout]
 """The name of a quantity at a given time."""
+MAX_CLOSED_FORM_STATES = 200
+MAX_SYMBOLIC_CLOSED_FORM_STATES = 30
 _MOST_SINGLE_STEPS = 6
 
 
@@ -48,6 +49,14 @@ def indices_of(time: int | str) -> dict[str, int]:
 
 def probability_that(letter: Layout, sign: str) -> Naming:
     return lambda value: lay.run(lay.Function("Pr"), lay.Fence(lay.run(letter, lay.Sign(sign), value)))
+
+
+def closed_form_factors(matrix: Matrix) -> Factors:
+    """The factors of the recurrence that the powers obey, if the matrix is small enough for closed forms."""
+    most = MAX_CLOSED_FORM_STATES if is_rational(matrix.entries()) else MAX_SYMBOLIC_CLOSED_FORM_STATES
+    if matrix.height > most:
+        raise TooLarge(f"a closed form is found for at most {most} states; give a number of steps")
+    return minimal_factors(matrix)
 
 
 def fitted(name: Naming, factors: Factors, first: Sequence[Scalar], index: str, region: Region) -> tuple[Any, Part]:
@@ -85,11 +94,7 @@ class Readout:
 
     @cached_property
     def _factors(self) -> Factors:
-        matrix = self._reached.value
-        most = MAX_CLOSED_FORM_STATES if is_rational(matrix.entries()) else MAX_SYMBOLIC_CLOSED_FORM_STATES
-        if matrix.height > most:
-            raise TooLarge(f"a closed form is found for at most {most} states; give a number of steps")
-        return minimal_factors(matrix)
+        return closed_form_factors(self._reached.value)
 
     @cached_property
     def _history(self) -> dict[int, Row]:
