@@ -18,7 +18,7 @@ from exactmc.derivation import layout as lay
 from exactmc.derivation.blocks import Block, display, paragraph, say
 from exactmc.derivation.formula import Assignment, Grid
 from exactmc.derivation.layout import Digits, Fence, Layout, Letter, Scripts
-from exactmc.derivation.spell import Entry, spell, spell_multiple, spell_polynomial
+from exactmc.derivation.spell import Entry, spell, spell_multiple, spell_polynomial, sum_over_roots
 from exactmc.derivation.steps import Step
 
 _MOST_CONSTANTS_SHOWN = 6
@@ -50,8 +50,7 @@ def spell_exponentials(function: ExponentialSum, time: Rational | None = None) -
         coefficient, factors = term.coefficient * (t**term.power if t.is_Rational else 1), _varying_part(term, t)
         body = spell_multiple(coefficient, lay.multiplied(factors)) if factors else spell(coefficient)
         if term.roots_of is not None:
-            equation = lay.run(spell_polynomial(term.roots_of, term.base.name), lay.EQUALS, Digits("0"))
-            body = lay.run(Scripts(lay.SIGMA, equation), Fence(body) if lay.is_negative(body) else body)
+            body = sum_over_roots(spell_polynomial(term.roots_of, term.base.name), body)
         summands.append(body)
     return lay.summed(summands) if summands else Digits("0")
 

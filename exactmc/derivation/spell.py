@@ -45,6 +45,11 @@ def spell_term(term: Term, index: str, coefficient: Layout | None = None) -> Lay
     return _Speller(in_full=False).term(term, sympy.Symbol(index), coefficient)
 
 
+def sum_over_roots(polynomial: Layout, body: Layout) -> Layout:
+    equation = lay.run(polynomial, lay.EQUALS, Digits("0"))
+    return lay.run(Scripts(lay.SIGMA, equation), Fence(body) if lay.is_negative(body) else body)
+
+
 def spell_multiple(coefficient: sympy.Expr, name: Layout) -> Layout:
     return _Speller(in_full=False).scaled(coefficient, [name])
 
@@ -171,8 +176,7 @@ class _Speller:
         body = lay.multiplied([coefficient, *factors]) if coefficient else self.scaled(term.coefficient, factors)
         if term.roots_of is None:
             return body
-        equation = lay.run(self.sum(term.roots_of, descending=True), lay.EQUALS, Digits("0"))
-        return lay.run(Scripts(lay.SIGMA, equation), Fence(body) if lay.is_negative(body) else body)
+        return sum_over_roots(self.sum(term.roots_of, descending=True), body)
 
     def scaled(self, coefficient: sympy.Expr, factors: list[Layout]) -> Layout:
         if not factors:
