@@ -29,6 +29,9 @@ MAX_LISTED_CELLS = 50_000_000
 _LONGEST_TUPLE = 10
 _LONGEST_IN_TUPLE = 16
 
+ROOT_SUM_NOTE = paragraph("Each {} runs over the complex roots of the equation attached to it.", lay.SIGMA)
+SHORTENED_NOTE = paragraph("This is shortened; the JSON output has every value in full.")
+
 
 def entry_to_sympy(entry: Entry) -> sympy.Expr:
     if isinstance(entry, Rational | RationalFunction):
@@ -78,9 +81,9 @@ def _legend(entries: Iterable[Entry], abridged: bool) -> Iterator[Block]:
         )
         yield paragraph("A bracket such as {} is 1 when {} and 0 otherwise.", lay.Fence(case, "[]"), case)
     if any(len(factor) > 3 for form in forms for factor in form.sequence.factors):
-        yield paragraph("Each {} runs over the complex roots of the equation attached to it.", lay.SIGMA)
+        yield ROOT_SUM_NOTE
     if abridged:
-        yield paragraph("This is shortened; the JSON output has every value in full.")
+        yield SHORTENED_NOTE
 
 
 @dataclass(frozen=True)
