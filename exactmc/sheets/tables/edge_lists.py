@@ -31,14 +31,23 @@ def plain_headers(row: list[PlacedText]) -> list[str]:
 def edge_columns(table: Grid, weights: Sequence[str]) -> EdgeColumns | None:
     """Where the parts of an edge stand, or None if this is no edge list. `weights` are the headers for the third."""
     headers = plain_headers(table[0])
-    source, target, weight = (column_headed(table[0], headers, names) for names in (SOURCES, TARGETS, weights))
-    if source is None or target is None or {row[0] for row in table[1:]} >= {table[0][source], table[0][target]}:
+    ends, weight = end_columns(table, headers), column_headed(table[0], headers, weights)
+    if ends is None:
         return EdgeColumns(0, 1, 2, False) if _is_bare_edge_list(table) else None
+    source, target = ends
     if weight is not None:
         return EdgeColumns(source, target, weight, True)
     if (headers[source], headers[target]) == ("from", "to"):
         raise InputError(f"this edge list needs a column headed {weights[0]}", at=table[0][0])
     return None
+
+
+def end_columns(table: Grid, headers: list[str]) -> tuple[int, int] | None:
+    """The columns headed from and to, unless those words head rows too and so are the states of a matrix."""
+    source, target = (column_headed(table[0], headers, names) for names in (SOURCES, TARGETS))
+    if source is None or target is None or {row[0] for row in table[1:]} >= {table[0][source], table[0][target]}:
+        return None
+    return source, target
 
 
 def column_headed(row: list[PlacedText], headers: list[str], names: Collection[str]) -> int | None:

@@ -5,7 +5,13 @@ from exactmc.errors import InputError, quoted
 from exactmc.notation.entries import EntryReader
 from exactmc.sheets.placed import PlacedList, PlacedText
 from exactmc.sheets.tables.cells import is_name, is_whole, is_wordy, refuse_spoiled, sums_to_one
-from exactmc.sheets.tables.edge_lists import PROBABILITIES, RATES, SOURCES, TARGETS, column_headed, plain_headers
+from exactmc.sheets.tables.edge_lists import (
+    PROBABILITIES,
+    RATES,
+    column_headed,
+    end_columns,
+    plain_headers,
+)
 from exactmc.sheets.tables.grids import Grid
 
 _ELECTRICAL = ("conductance", "conductances", "resistance", "resistances")
@@ -19,11 +25,10 @@ class GraphEdges(PlacedList):
 def _header(table: Grid) -> tuple[list[int], list[str]]:
     """The columns of the two ends and of any strength, if the first row names them; and its plain words."""
     headers = plain_headers(table[0])
-    source, target = (column_headed(table[0], headers, names) for names in (SOURCES, TARGETS))
-    if source is None or target is None or {row[0] for row in table[1:]} >= {table[0][source], table[0][target]}:
+    if (ends := end_columns(table, headers)) is None:
         return [], headers
     strength = column_headed(table[0], headers, (*_ELECTRICAL, "weight"))
-    return [source, target, *([] if strength is None else [strength])], headers
+    return [*ends, *([] if strength is None else [strength])], headers
 
 
 def is_graph(table: Grid) -> bool:
