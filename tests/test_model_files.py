@@ -10,7 +10,8 @@ from sympy import Matrix, Rational, Symbol
 
 import exactmc as mc
 from exactmc.errors import InputError, TooLarge
-from exactmc.sheets.tables.grids import DateText, read_grid
+from exactmc.sheets.tables.grids import read_grid
+from exactmc.sheets.tables.workbooks import DateText
 
 P = Matrix([[9, 1], [5, 5]]) / 10
 WEATHER, NUMBERED = ["sun", "rain"], ["0", "1"]

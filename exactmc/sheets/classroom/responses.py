@@ -12,7 +12,8 @@ from exactmc.sheets.classroom.question_names import QuestionNames, folded, quest
 from exactmc.sheets.classroom.results import Submission
 from exactmc.sheets.files import display_name
 from exactmc.sheets.sheet import Task
-from exactmc.sheets.tables.grids import DateText, read_grid
+from exactmc.sheets.tables.grids import read_grid
+from exactmc.sheets.tables.workbooks import DateText
 
 Row = Sequence[str]
 

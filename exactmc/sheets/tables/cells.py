@@ -8,7 +8,8 @@ from exactmc.algebra.scalars import Rational
 from exactmc.errors import InputError, blaming, quoted
 from exactmc.notation.numerals import read_numeral
 from exactmc.sheets.placed import PlacedText
-from exactmc.sheets.tables.grids import DateText, Grid
+from exactmc.sheets.tables.grids import Grid
+from exactmc.sheets.tables.workbooks import DateText
 
 _GREEK = "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|iota|kappa|lambda|rho|sigma|tau|phi|chi|psi|omega"
 _WORD = re.compile(rf"(?<![\\\w])(?!(?:{_GREEK})(?![a-z]))[^\W\d_]{{3}}")

@@ -10,9 +10,7 @@ from exactmc.errors import InputError, Place
 from exactmc.sheets.decoding import decode
 from exactmc.sheets.files import MAX_FILE_BYTES, display_name, read_bytes
 from exactmc.sheets.placed import PlacedText
-from exactmc.sheets.tables.workbooks import DateText, is_workbook, workbook_rows
-
-__all__ = ["DateText", "Grid", "delimited_rows", "delimiter_of", "read_grid"]
+from exactmc.sheets.tables.workbooks import is_workbook, workbook_rows
 
 Grid = list[list[PlacedText]]
 
@@ -20,9 +18,9 @@ _SAMPLE_CHARACTERS = 20_000
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 
 
-def read_grid(path: Path, named_at: object = None) -> Grid:
+def read_grid(path: Path) -> Grid:
     """The rows that are not wholly empty. They may differ in length, and cells have no spaces around them."""
-    data, name = read_bytes(path, named_at), display_name(path)
+    data, name = read_bytes(path), display_name(path)
     if is_workbook(data):
         return workbook_rows(data, name)
     text = decode(data, name)
