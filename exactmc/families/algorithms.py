@@ -34,8 +34,8 @@ def _refuse_extras(initial: object, assume: object) -> None:
         raise InputError("this model has no parameters, so nothing can be assumed", at=assume)
 
 
-def _bounded(given: object, what: str, most: int, least: int = 1) -> int:
-    count = read_count(given, what, least)
+def _bounded(given: object, what: str, most: int) -> int:
+    count = read_count(given, what, least=1)
     if count > most:
         raise TooLarge(f"{what} may be at most {most:,}", at=given)
     return count
