@@ -11,13 +11,12 @@ from exactmc.labels import Labels
 from exactmc.marking import splitting
 from exactmc.marking.entries import Scope, Typed, read_entry
 from exactmc.marking.unordered import read_unordered
+from exactmc.notation.spelling import SUBSCRIPT_DIGITS
 from exactmc.shapes.collections import Unordered
 from exactmc.shapes.numbers import entry_to_sympy
 
 Cells: TypeAlias = list[list[Typed]]
 """The forms of each entry, row after row."""
-
-_SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
 
 def read_vector(text: str, labels: Labels, true: Sequence[Entry], scope: Scope) -> Cells:
@@ -145,7 +144,7 @@ def _with_order(text: str, labels: Labels) -> tuple[str, list[int]]:
 
 def _spellings(name: str) -> Iterator[str]:
     """The labels that a name such as π(sunny), h_2 or p3 could hold."""
-    name = name.translate(_SUBSCRIPTS).strip("'\" ")
+    name = name.translate(SUBSCRIPT_DIGITS).strip("'\" ")
     inner = [inside for _, inside, _ in splitting.groups(name)][-1:]
     yield from (name, *inner, *(re.split(r"[,=]", inside)[-1].strip() for inside in inner))
     yield from (re.sub(pattern, "", name) for pattern in (r"^[^_]*_", r"^\\?pi", r"^[^\W\d]", r"^\D+"))
@@ -158,7 +157,9 @@ def _positions(names: list[str], labels: Labels) -> list[int] | None:
     if None not in found:
         return found
     # Names numbered 1 to n, or from 0, follow the order of the states if those are called something else.
-    numbers = [int(match[0]) for name in names if (match := re.search(r"\d{1,6}(?=\W*$)", name.translate(_SUBSCRIPTS)))]
+    numbers = [
+        int(match[0]) for name in names if (match := re.search(r"\d{1,6}(?=\W*$)", name.translate(SUBSCRIPT_DIGITS)))
+    ]
     first = min(numbers, default=2)
     return (
         [k - first for k in numbers] if first < 2 and sorted(numbers) == [*range(first, first + len(labels))] else None

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from exactmc.errors import InputError, blaming, quoted
+from exactmc.notation.spelling import SUBSCRIPT_DIGITS
 
 _SPELLINGS = (
     (r"\\(?:left|right)\b|\\[,; ]|\$", " "),
@@ -18,7 +19,6 @@ _SPELLINGS = (
     (r"(\w+)['′]", r"¬\1"),
     (r"\((\s*¬\s*\w+\s*)\)(?=\s*[∨→])|(?<=[∨→])\s*\((\s*¬\s*\w+\s*)\)", r"\1\2"),
 )
-_SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 _LITERAL = r"\s*((?:¬\s*)*)(\w+)\s*"
 _CLAUSE = re.compile(rf"{_LITERAL}(?:([∨→,]|(?<=\s)[vV](?=[\s¬])){_LITERAL})?")
 _EXAMPLE = "write clauses of one or two literals, as in (x or y) and (not x or z)"
@@ -52,7 +52,7 @@ def read_clauses(given: object) -> list[Clause]:
 
 def _standard(text: str) -> str:
     for pattern, replacement in _SPELLINGS:
-        text = re.sub(pattern, replacement, text.translate(_SUBSCRIPTS), flags=re.IGNORECASE)
+        text = re.sub(pattern, replacement, text.translate(SUBSCRIPT_DIGITS), flags=re.IGNORECASE)
     return text.strip()
 
 
