@@ -126,10 +126,14 @@ def build_model(keys: Mapping[str, Any]) -> FiniteChain:
     model = _BUILDERS[defining[0]](keys)
     if "at" not in keys:
         return model
-    if not isinstance(keys["at"], Mapping):
-        raise InputError("at must map parameters to values, such as {p: 1/2}", at=keys["at"])
+    check_at(keys)
     with blaming(keys["at"]):
         return model.at(keys["at"])
+
+
+def check_at(keys: Mapping[str, Any]) -> None:
+    if not isinstance(keys.get("at", {}), Mapping):
+        raise InputError("at must map parameters to values, such as {p: 1/2}", at=keys["at"])
 
 
 def _only(keys: Mapping[str, Any], allowed: tuple[str, ...], defining: str) -> dict[str, Any]:

@@ -28,6 +28,7 @@ from exactmc.sheets.model_keys import (
     PAGE_KEYS,
     FileReader,
     build_model,
+    check_at,
 )
 from exactmc.sheets.placed import keyed, read_words, standard_key
 from exactmc.sheets.sheet import Claim, Problem, Sheet, Task
@@ -95,8 +96,7 @@ def _question_keys(entry: Mapping[str, Any], more: Sequence[str]) -> tuple[Quest
         raise unknown("question", name, catalogue())
     question = catalogue()[standard_key(name)]
     keys = keyed(entry, (*question.arguments, "ask", "at", *more), "a question")
-    if not isinstance(keys.get("at", {}), Mapping):
-        raise InputError("at must map parameters to values, such as {p: 1/2}", at=keys["at"])
+    check_at(keys)
     return question, keys
 
 
