@@ -1,7 +1,7 @@
 """The probabilities, laws and chains that a family is given, and the chain that it makes from them."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any
+from typing import Any, Literal
 
 import sympy
 
@@ -53,7 +53,7 @@ class Ingredients:
     def law(self, given: object, labels: Labels, what: str) -> Row:
         return self.laws(Table([tables.line_up(given, labels, what)], labels, lambda _: what))[0]
 
-    def chain(self, given: Any, sign: str = ">=") -> MarkovChain:
+    def chain(self, given: Any, sign: Literal[">", ">="] = ">=") -> MarkovChain:
         """A MarkovChain, a matrix or the keys of a model. With the sign >, none of its entries may later become 0."""
         with blaming(given):
             if isinstance(given, Mapping) and _names_a_model(given):
@@ -70,11 +70,11 @@ class Ingredients:
             raise InputError(f"chains must be a list of matrices or models, not {quoted(given)}", at=given)
         return [self.chain(one) for one in given]
 
-    def _inherit(self, assumptions: Assumptions, sign: str) -> None:
+    def _inherit(self, assumptions: Assumptions, sign: Literal[">", ">="]) -> None:
         self._statements += assumptions.statements()
         self._symbols |= assumptions.symbols
         for fact in assumptions.taken:
-            self.require(fact.side, sign, str(fact._replace(relation=sign).to_sympy()))  # type: ignore[arg-type]
+            self.require(fact.side, sign, str(fact._replace(relation=sign).to_sympy()))
 
     def made(
         self, rows: Iterable[Row], states: Iterable[Hashable], initial: object, usual: Row | None = None
