@@ -69,6 +69,13 @@ class Labels:
             raise InputError(f"one {self.kind} is needed here, not several", at=label)
         raise unknown(self.kind, label, self.names)
 
+    def index_if_given(self, label: object) -> int | None:
+        return None if label is None else self.index(label)
+
+    def one_or_all(self, label: object) -> Sequence[int]:
+        """The position of the label, or every position if none is given."""
+        return range(len(self)) if label is None else [self.index(label)]
+
     def sequence(self, labels: object) -> list[int]:
         """The positions of one label, a collection of them, or text that lists them with commas."""
         if not isinstance(labels, list | set | frozenset) and labels in self:

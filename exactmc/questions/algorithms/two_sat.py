@@ -33,7 +33,7 @@ def mean_flips(walk: TwoSatWalk, start: Start = None) -> Answer:
     >>> mean_flips(two_sat("(x or y) and (x or not y) and (not x or y)")).value
     Matrix([[4, 3, 3, 0]])
     """
-    hitting = Hitting(walk, walk.solutions, start=None if start is None else walk.states.index(start))
+    hitting = Hitting(walk, walk.solutions, start=walk.states.index_if_given(start))
     everywhere = range(len(walk))
     times = hitting.mean_times() if walk.solutions else dict.fromkeys(everywhere, sympy.oo)
 
@@ -149,6 +149,6 @@ def flips_bound(walk: TwoSatWalk, solution: Solution = None, start: Start = None
                 closing=say("As {} is never negative, the mean number of flips is at most {}.", *[generic(B, "i")] * 2),
             )
 
-    source = origin(walk, None if start is None else walk.states.index(start))
+    source = origin(walk, walk.states.index_if_given(start))
     subject = say("the fair walk's bound on the mean number of flips{}", source)
     return Answer(walk, VectorValue(B, walk.states, values).narrowed(start), subject, explain)

@@ -239,7 +239,7 @@ def limit(chain: MarkovChain, start: Start = None) -> Answer:
     >>> limit(MarkovChain([[0, 1], [1, 0]])).value is None
     True
     """
-    run = LongRun(chain, None if start is None else chain.states.index(start))
+    run = LongRun(chain, chain.states.index_if_given(start))
     symbol, uneven = _limit_of("n", Letter("n")), run.uneven()
     name = row_name(symbol, [] if run.start is None else [chain.states.names[run.start]])
 
@@ -270,7 +270,7 @@ def time_average(chain: MarkovChain, start: Start = None) -> Answer:
     >>> time_average(MarkovChain([[0, 1], [1, 0]]), start=0).value
     Matrix([[1/2, 1/2]])
     """
-    run, symbol = LongRun(chain, None if start is None else chain.states.index(start)), Letter("A")
+    run, symbol = LongRun(chain, chain.states.index_if_given(start)), Letter("A")
 
     def explain() -> Iterator[Part]:
         meaning = "Let {} be the mean share of time spent in {} in the long run, starting from {}."

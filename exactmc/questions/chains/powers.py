@@ -252,8 +252,8 @@ def n_step(
     >>> n_step(weather, "n", start="sunny", to="sunny").value
     (2/5)**n/6 + 5/6
     """
-    sources = range(len(chain)) if start is None else [chain.states.index(start)]
-    column = None if to is None else chain.states.index(to)
+    sources = chain.states.one_or_all(start)
+    column = chain.states.index_if_given(to)
     names, graph = [chain.states.names[i] for i in sources], graph_of(chain)
     evolution = Evolution(chain, [{i: ONE} for i in sources], names, column, read_time(chain, steps))
 
@@ -290,7 +290,7 @@ def distribution(
     >>> distribution(MarkovChain([["0.9", "0.1"], ["0.5", "0.5"]], initial=0), 2).value
     Matrix([[43/50, 7/50]])
     """
-    column = None if state is None else chain.states.index(state)
+    column = chain.states.index_if_given(state)
     evolution = Evolution(chain, [chain.need_start(start)], (), column, read_time(chain, steps))
 
     def explain() -> Iterator[Part]:

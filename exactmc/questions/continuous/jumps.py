@@ -90,7 +90,7 @@ def holding_times(chain: ContinuousChain, state: State = None) -> Answer:
     >>> holding_times(ContinuousChain([[-4, 4], [0, 0]])).value
     Matrix([[1/4, oo]])
     """
-    wanted = range(len(chain)) if state is None else [chain.states.index(state)]
+    wanted = chain.states.one_or_all(state)
     means: dict[int, Any] = {i: ONE / chain.exit_rates[i] if chain.rows[i] else sympy.oo for i in wanted}
     vector = VectorValue(Letter("w"), chain.states, means)
 

@@ -114,7 +114,7 @@ class _Settling(LongRun):
 
 
 def _long_run(chain: ContinuousChain, start: object, symbol: Layout, subject: Text, opening: Part) -> Answer:
-    run = _Settling(chain.jump_chain, None if start is None else chain.states.index(start), chain)
+    run = _Settling(chain.jump_chain, chain.states.index_if_given(start), chain)
 
     def explain() -> Iterator[Part]:
         yield opening
@@ -145,7 +145,7 @@ def time_average(chain: ContinuousChain, start: object = None) -> Answer:
 @variant_of("long-run-reward")
 def long_run_reward(chain: ContinuousChain, reward: object, start: object = None) -> Answer:
     rates, names = chain.read_vector(reward, chain.states, "the reward"), chain.states.names
-    run = _Settling(chain.jump_chain, None if start is None else chain.states.index(start), chain)
+    run = _Settling(chain.jump_chain, chain.states.index_if_given(start), chain)
     g, shares = Letter("g"), Letter("A")
     gains = {i: Quantity(lay.applied(g, names[i]), dot(run.average_from(i), rates)) for i in run.sources}
     vector = VectorValue(g, chain.states, {i: gain.value for i, gain in gains.items()})

@@ -29,10 +29,6 @@ F, M = Letter("f"), Letter("m")
 MAX_PASSAGE_STATES = 3000
 
 
-def _wanted(chain: MarkovChain, state: object) -> list[int]:
-    return list(range(len(chain))) if state is None else [chain.states.index(state)]
-
-
 def _where(chain: MarkovChain, state: object) -> object:
     return "each state" if state is None else graph_of(chain).word(chain.states.index(state))
 
@@ -44,7 +40,7 @@ def return_probability(chain: MarkovChain, state: State = None) -> Answer:
     >>> return_probability(MarkovChain([["1/3", "2/3"], [0, 1]])).value
     Matrix([[1/3, 1]])
     """
-    structure, wanted = chain.structure, _wanted(chain, state)
+    structure, wanted = chain.structure, chain.states.one_or_all(state)
     chances: dict[int, Scalar] = {i: ONE for i in wanted if i in structure.recurrent}
     recurrent, name = list(chances), namer(chain, F)
     # A path that leaves a class never returns, so each transient class is solved by itself.
@@ -116,7 +112,7 @@ def return_time(
     Matrix([[6/5, 6]])
     """
     by_first_step = read_choice(method, ("stationary", "first-step"), "method") == "first-step"
-    wanted, name = _wanted(chain, state), namer(chain, M)
+    wanted, name = chain.states.one_or_all(state), namer(chain, M)
     laws = [law for law in class_laws(chain) if state is None or wanted[0] in law.states]
     law_of = {i: law for law in laws for i in law.states}
     times = {i: ONE / law_of[i].masses[i] if i in law_of else sympy.oo for i in wanted}

@@ -184,7 +184,7 @@ def running_average(
     if window.is_short:
         shape = VectorValue(A, chain.states, window.average).narrowed(state)
         return window.answer(shape, subject, window.explain_average)
-    wanted = range(len(chain)) if state is None else [chain.states.index(state)]
+    wanted = chain.states.one_or_all(state)
     readout = window.totals([{j: ONE} for j in wanted], [f"visits to {names[j]}" for j in wanted])
 
     def visits(j: int) -> Callable[[Layout], Layout]:

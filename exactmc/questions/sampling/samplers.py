@@ -18,7 +18,7 @@ _MOST_ROWS_WORKED = 9
 
 @variant_of("transition-matrix")
 def sampler_matrix(chain: Sampler, start: object = None) -> Answer:
-    source, names = None if start is None else chain.states.index(start), chain.states.names
+    source, names = chain.states.index_if_given(start), chain.states.names
     matrix = MatrixValue(P, chain.states, chain.states, chain.rows)
 
     def row(i: int) -> Iterator[Part]:

@@ -63,7 +63,7 @@ def degrees(walk: RandomWalk, state: State = None) -> Answer:
     >>> degrees(RandomWalk("a b; b c")).value
     Matrix([[1, 2, 1]])
     """
-    wanted = range(len(walk)) if state is None else [walk.states.index(state)]
+    wanted = walk.states.one_or_all(state)
     subject = say("the degrees") if state is None else say("the degree of {}", graph_of(walk).word(wanted[0]))
     shape = VectorValue(D, walk.states, dict(enumerate(walk.degrees))).narrowed(state)
     return Answer(walk, shape, subject, lambda: [degrees_stated(walk, wanted)])
