@@ -85,9 +85,10 @@ class _Imbalances:
             if self.one_way:
                 self.gaps = {self.one_way: ONE}
                 return
-            tree, weights = graphs.search(rows, states[:1]), {states[0]: ONE}
+            tree = graphs.search(rows, states[:1])
+            weights: dict[int, Scalar] = {}
             for j, i in tree.items():
-                weights[j] = weights[i] * rows[i][j] / rows[j][i] if i != j else ONE  # type: ignore[assignment]
+                weights[j] = weights[i] * rows[i][j] / rows[j][i] if i != j else ONE
             self.parents |= tree
             for i, j in ((a, b) for a in states for b in rows[a] if a < b):
                 if gap := weights[i] * rows[i][j] - weights[j] * rows[j][i]:
