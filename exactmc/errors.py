@@ -29,7 +29,8 @@ class InputError(ExactMCError, ValueError):
         self.place = place_of(at)
 
     def __str__(self) -> str:
-        return f"{self.place}: {self.cause}" if self.place else self.cause
+        """One line, even where it quotes text of several."""
+        return " ".join((f"{self.place}: {self.cause}" if self.place else self.cause).splitlines())
 
 
 class TooLarge(InputError):

@@ -10,7 +10,9 @@ def digits(number: int | fmpz) -> str:
 
 
 def from_digits(text: str, exponent: int = 0) -> Rational:
-    """The number with these digits, times a power of ten."""
+    """The number with these digits, which may be of any script, times a power of ten."""
+    if not text.isascii():
+        text = "".join(str(int(digit)) for digit in text)
     return fmpq(fmpz(text.lstrip("0") or "0")) * fmpq(10) ** exponent
 
 

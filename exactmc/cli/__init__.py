@@ -48,6 +48,10 @@ class _Commands(click.Group):
             cause = str(error)
         except MemoryError:
             cause = "there is not enough memory for this"
+        except BrokenPipeError:
+            raise  # the reader has gone, and click ends quietly
+        except OSError as error:  # such as a full disk behind standard output
+            cause = str(error.strerror or error)
         click.echo(f"exactmc: {cause}", err=True)
         raise click.exceptions.Exit(BAD_INPUT)
 

@@ -1,12 +1,14 @@
 """--timeout. The command runs again in a child process, because only a process can be stopped inside FLINT."""
 
+import math
 import os
+import signal
 import subprocess
 import sys
 
 import click
 
-from exactmc.errors import TooLarge
+from exactmc.errors import InputError, TooLarge
 
 ARGUMENTS = "exactmc.arguments"
 """The key in click's `meta` for the command line as it was given."""
@@ -17,12 +19,27 @@ _IS_CHILD = "EXACTMC_UNDER_TIME_LIMIT"
 def _run_limited(ctx: click.Context, _: click.Parameter, seconds: float | None) -> None:
     if seconds is None or os.environ.get(_IS_CHILD):
         return
+    if math.isnan(seconds):
+        raise InputError("--timeout needs a number of seconds")
+    from exactmc.sheets.files import on_stop
+
     command = [sys.executable, "-P", "-m", "exactmc", *ctx.meta[ARGUMENTS]]
-    try:
-        status = subprocess.run(command, env=os.environ | {_IS_CHILD: "1"}, timeout=seconds).returncode
-    except subprocess.TimeoutExpired:
-        raise TooLarge(f"stopped after {seconds:g} seconds, as --timeout asks") from None
-    ctx.exit(status)
+    stops: list[int] = []
+
+    def stop(number: int) -> None:
+        stops.append(number)
+        child.terminate()
+
+    with subprocess.Popen(command, env=os.environ | {_IS_CHILD: "1"}) as child, on_stop(stop):
+        try:
+            status = child.wait(seconds)
+        except subprocess.TimeoutExpired:
+            # Unlike a kill, this lets the child finish replacing a file.
+            child.terminate()
+            raise TooLarge(f"stopped after {seconds:g} seconds, as --timeout asks") from None
+    if stops:
+        signal.raise_signal(stops[0])
+    ctx.exit(status if status >= 0 else 128 - status)
 
 
 def with_timeout(command: click.Command) -> click.Command:

@@ -31,6 +31,7 @@ from exactmc.shapes.structures import CanonicalForm, ClassList, Laws
 
 SECONDS_PER_ANSWER = 2
 SPARE_CHARACTERS = 10_000
+NOT_WORKED_OUT = "It could not be worked out."
 _MOST_ENTRIES_NAMED = 6
 _OPENINGS = {
     EXACT: "Right.",
@@ -62,16 +63,22 @@ class Judge:
         sizes = (bulk(x) if isinstance(x, Rational | RationalFunction) else 1000 for x in self.shape.entries())
         return SPARE_CHARACTERS + 10 * sum(sizes) + 10 * len(self.shape.listed())
 
+    @cached_property
+    def _own_length(self) -> int:
+        """That of the true answer, whose paths, names or coefficients may be long."""
+        return len(splitting.as_text([*self.shape.to_json().values()]))
+
     def verdict(self, answer: object, hint: bool = False) -> Verdict:
         """It never raises, and its time is bounded."""
         try:
             text = splitting.as_text(answer)
-            if len(text) > self._longest:
-                return Verdict(UNREADABLE, f"The answer is longer than {self._longest:,} characters.")
+            longest = self._longest if len(text) <= self._longest else self._longest + 2 * self._own_length
+            if len(text) > longest:
+                return Verdict(UNREADABLE, f"The answer is longer than {longest:,} characters.")
             # Short lists of plain numbers take microseconds, which is less than starting a clock.
             if "_mistakes" in vars(self) and not self.scope.names and re.fullmatch(r"[\d\s.,;/%()\[\]]{0,200}", text):
                 return self._explained(splitting.tidied(text), hint)
-            with deadline(SECONDS_PER_ANSWER * self._longest / SPARE_CHARACTERS):
+            with deadline(SECONDS_PER_ANSWER * longest / SPARE_CHARACTERS):
                 return self._explained(splitting.tidied(text), hint)
         except InputError as error:
             return Verdict(UNREADABLE, f"Could not read this: {error.cause}" + "." * (error.cause[-1] != "?"))
@@ -79,7 +86,7 @@ class Judge:
             return Verdict(UNDECIDED, f"{_OPENINGS[UNDECIDED]} It takes too long to work out.")
         except (ArithmeticError, RecursionError, ValueError, TypeError, NotImplementedError):
             # SymPy may give up on an odd formula in any of these ways, and one answer must not stop a class.
-            return Verdict(UNDECIDED, f"{_OPENINGS[UNDECIDED]} It could not be worked out.")
+            return Verdict(UNDECIDED, f"{_OPENINGS[UNDECIDED]} {NOT_WORKED_OUT}")
 
     def _explained(self, text: str, hint: bool) -> Verdict:
         if not text:

@@ -42,8 +42,6 @@ _SIGNS = {f"\\{command}": sign for sign, command in COMMAND_OF_SIGN.items()} | {
     r"\land": "∧",
     r"\lor": "∨",
     r"\lnot": "¬",
-    r"\,": "",
-    r"\!": "",
     r"\;": " ",
     r"\:": " ",
     "\\ ": " ",
@@ -59,7 +57,7 @@ _SIGNS = {f"\\{command}": sign for sign, command in COMMAND_OF_SIGN.items()} | {
 }
 _IGNORED = {
     rf"\{name}" for name in ("left", "right", "big", "Big", "bigl", "bigr", "Bigl", "Bigr", "displaystyle", "limits")
-}
+} | {r"\,", r"\!"}
 _CLOSERS = {"(": ")", "[": "]", r"\{": r"\}"}
 _ACCENT_OF = {rf"\{name}": mark for mark, name in ACCENTS.items()} | {r"\overline": "\u0304", r"\widehat": "\u0302"}
 _FONT_OF = {rf"\{font}": word for word, font in FONTS.items()} | {r"\boldsymbol": "BOLD"}

@@ -3,7 +3,8 @@
 import shutil
 import signal
 import sys
-from collections.abc import Iterable, Iterator
+import threading
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -38,25 +39,37 @@ def check_not_input(path: Path, inputs: Iterable[Path]) -> None:
 
 
 @contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Hold Ctrl-C back, where the system can, so that no draft is left behind."""
-    hold = getattr(signal, "pthread_sigmask", None)
-    before = hold and hold(signal.SIG_BLOCK, {signal.SIGINT})
+def on_stop(react: Callable[[int], object]) -> Iterator[None]:
+    """Inside, Ctrl-C or a request to terminate only calls `react` with the signal's number."""
+    stops = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    before = {stop: signal.signal(stop, lambda number, _: react(number)) for stop in stops}
     try:
         yield
     finally:
-        if hold:
-            hold(signal.SIG_SETMASK, before)
+        for stop, handler in before.items():
+            signal.signal(stop, handler or signal.SIG_DFL)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Hold Ctrl-C and --timeout back until the end, so that no draft is left behind."""
+    held: list[int] = []
+    try:
+        with on_stop(held.append):
+            yield
+    finally:
+        if held:
+            signal.raise_signal(held[0])
 
 
 def write_bytes(path: Path, data: bytes, inputs: Iterable[Path] = ()) -> None:
     """Replace the file in one step, so that a failure leaves an earlier version whole."""
-    check_not_input(path, inputs)
     try:
+        check_not_input(path, inputs)
         if path.exists() and not path.is_file():
             path.write_bytes(data)
             return
-        with _uninterrupted(), TemporaryDirectory(dir=path.resolve().parent, prefix=".exactmc-") as folder:
+        with uninterrupted(), TemporaryDirectory(dir=path.resolve().parent, prefix=".exactmc-") as folder:
             draft = Path(folder, "draft")
             draft.write_bytes(data)
             if path.exists():

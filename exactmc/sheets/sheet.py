@@ -10,7 +10,7 @@ from typing import Any
 
 from exactmc.algebra.equality import Domain
 from exactmc.answer import Answer
-from exactmc.errors import blaming
+from exactmc.errors import InputError, blaming
 from exactmc.marking.entries import Scope
 from exactmc.marking.verdict import Verdict
 from exactmc.questions.frame import Question
@@ -52,6 +52,11 @@ class Task(_Item):
         given = {key: value for key, value in self.keys.items() if key in self.question.arguments}
         with blaming(self.source):
             model = self.model.at(self.keys["at"]) if "at" in self.keys else self.model
+            if unreached := [name for name in self.bindings if name in model.parameters]:
+                raise InputError(
+                    f"a question's own for: does not reach the model, where {unreached[0]} is still a parameter; "
+                    f"move for: up to the problem, or add at: {{{unreached[0]}: {unreached[0]}}} to the question"
+                )
             answer: Answer = call_with(
                 self.question.function, self.question.arguments, given, self.question.name, model
             )

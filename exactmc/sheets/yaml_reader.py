@@ -11,6 +11,10 @@ from exactmc.sheets.placed import PlacedList, PlacedMapping, PlacedText
 
 MAX_DEPTH = 30
 MAX_ALIASED_VALUES = 2_000_000
+_CHARACTERS_PER_VALUE = 20
+
+# PyYAML has its C parser only where it was built with LibYAML.
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 # JSON spells an emoji as two escapes, which YAML has no way to read.
 _SURROGATE_PAIR = re.compile(r"(?<!\\)\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w")
@@ -85,12 +89,13 @@ def _documents(data: bytes, name: str) -> PlacedList:
     place = Place(name, 1)
     value: Any
     event: Any
-    for event in yaml.parse(data, Loader=yaml.CBaseLoader):
+    for event in yaml.parse(data, Loader=_LOADER):
         if event.start_mark.line + 1 != place.line:
             place = Place(name, event.start_mark.line + 1)
         if isinstance(event, yaml.ScalarEvent):
-            value, count = PlacedText.at(event.value.replace(_BLANK_IN_TRANSIT, "?"), place), count + 1
-            anchors[event.anchor] = value, 1
+            value = PlacedText.at(event.value.replace(_BLANK_IN_TRANSIT, "?"), place)
+            size = 1 + len(value) // _CHARACTERS_PER_VALUE
+            anchors[event.anchor], count = (value, size), count + size
         elif isinstance(event, yaml.CollectionStartEvent):
             value = PlacedList() if isinstance(event, yaml.SequenceStartEvent) else PlacedMapping()
             value.place = place

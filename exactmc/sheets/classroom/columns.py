@@ -20,7 +20,7 @@ _QUESTION_HEADINGS = ("question", "question id", "question number", "q")
 _ANSWER_HEADINGS = ("answer", "response")
 _MOODLE_RESPONSE = re.compile(r"response \d[\w.]*")
 _MOODLE_EXTRA = re.compile(r"(question|right answer) \d[\w.]*|grade/.*")
-_CANVAS_QUESTION = re.compile(r"\d{3,}: ?(.*)", re.DOTALL)
+_CANVAS_QUESTION = re.compile(r"\d+: ?(.*)", re.DOTALL)
 _CANVAS_EXTRA = re.compile(r"\d+([.,]\d+)?(\.\d+)?|n correct|n incorrect|score")
 
 
@@ -77,7 +77,7 @@ def _read_header(header: Sequence[str], names: QuestionNames) -> Columns:
         return Columns(header, question_and_answer=(asked[0], answered[0]))
     if any(map(_MOODLE_RESPONSE.fullmatch, headings)):
         columns = _moodle(header, names)
-    elif any(map(_CANVAS_QUESTION.fullmatch, headings)) and {"sis id", "n correct", "submitted"} & set(headings):
+    elif any(map(_CANVAS_QUESTION.fullmatch, headings)) and {"section id", "n correct"} & set(headings):
         columns = _canvas(header, names)
     else:
         matched = names.match(header)
@@ -123,6 +123,9 @@ def _canvas(header: Sequence[str], names: QuestionNames) -> Columns:
     named = {j: question for j, wording in wordings.items() if (question := names.worded(wording))}
     if set(named.values()) == set(names.ids):
         return Columns(header, named, ignored=extras)
+    if len(wordings) > len(names.ids):
+        # A passage of text gets columns like a question's, and the second is headed by its points: none.
+        wordings = {j: x for j, x in wordings.items() if j in named or "".join(header[j + 1 : j + 2]).strip("0., ")}
     _check_count(len(wordings), names, header)
     in_order = dict(zip(wordings, names.ids))
     for j, question in named.items():

@@ -12,7 +12,7 @@ from exactmc.sheets.classroom.gradescope import gradescope_results
 from exactmc.sheets.classroom.pages import feedback_page, summary_page
 from exactmc.sheets.classroom.results import MarkedClass, MarkedStudent
 from exactmc.sheets.classroom.spreadsheets import gradebook_rows, mistake_rows, review_rows, to_csv, to_xlsx
-from exactmc.sheets.files import check_not_input, write_bytes
+from exactmc.sheets.files import check_not_input, uninterrupted, write_bytes
 
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
@@ -59,6 +59,8 @@ def write_folder(folder: Path, files: Mapping[str, bytes], inputs: Sequence[Path
             parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"cannot make the folder {parent}: {error.strerror}") from None
-    for path, data in targets.items():
-        write_bytes(path, data)
+    # A folder with some students' new marks and others' old ones would look complete.
+    with uninterrupted():
+        for path, data in targets.items():
+            write_bytes(path, data)
     return sorted({*folder.glob("feedback/*"), *folder.glob("gradescope/*/results.json")} - set(targets))

@@ -9,9 +9,8 @@ from typing import TypeAlias
 from exactmc.algebra.scalars import Rational
 from exactmc.errors import InputError, TooLarge, blaming, quoted
 from exactmc.marking.verdict import EXACT, UNDECIDED, UNREADABLE, Verdict
-from exactmc.models.chain import MarkovChain
 from exactmc.notation.entries import EntryReader
-from exactmc.sheets.classroom.follow_through import asks_for_the_matrix, own_model
+from exactmc.sheets.classroom.follow_through import MATRIX_QUESTIONS, asks_for_the_matrix, solved_for_own_matrix
 from exactmc.sheets.classroom.results import Mark, MarkedStudent, Submission
 from exactmc.sheets.placed import read_flag
 from exactmc.sheets.sheet import Sheet, Task
@@ -35,7 +34,7 @@ class Marker:
             # A fault in the sheet must stop the run here, rather than count against each student.
             task.check("0")
         self.judged, self.followed = cache(self._judged), cache(self._followed)
-        self.own_model, self.own_task = cache(self._own_model), cache(self._own_task)
+        self.own_task = cache(self._own_task)
 
     def mark(self, submission: Submission) -> MarkedStudent:
         marks = {}
@@ -47,7 +46,7 @@ class Marker:
                     mark = self._scored(task.id, typed, Verdict(UNREADABLE, submission.held[task.id]))
                 elif not typed:
                     mark = Mark("", None, self.worth[task.id])
-                elif lead and task.id in self.following and task.question.name != "transition-matrix":
+                elif lead and task.id in self.following and task.question.name not in MATRIX_QUESTIONS:
                     mark = self.followed(task.id, typed, lead)
                 else:
                     mark = self.judged(task.id, typed)
@@ -65,32 +64,29 @@ class Marker:
         share = verdict.credit if in_part else Fraction(verdict.accepted)
         return Mark(typed, verdict, self.worth[question], self.worth[question] * share)
 
-    def _judged(self, question: str, typed: str) -> Mark:
+    def _verdict(self, task: Task, typed: str) -> Verdict:
         try:
-            verdict = self.tasks[question].check(typed, self.hint)
+            return task.check(typed, self.hint)
         except Exception as failure:  # whatever one answer does, the rest of the class is marked
-            verdict = Verdict(UNDECIDED, f"Checking this answer failed ({type(failure).__name__}).")
-        return self._scored(question, typed, verdict)
+            return Verdict(UNDECIDED, f"Checking this answer failed ({type(failure).__name__}).")
 
-    def _own_model(self, lead: Lead) -> MarkovChain | None:
+    def _judged(self, question: str, typed: str) -> Mark:
+        return self._scored(question, typed, self._verdict(self.tasks[question], typed))
+
+    def _own_task(self, question: str, lead: Lead) -> Task | Verdict | None:
+        """The question solved for the student's matrix, or else the verdict on every answer to it, if any."""
         verdict = self.judged(*lead).verdict
         assert verdict is not None and verdict.matrix is not None
-        return own_model(self.tasks[lead[0]].model, verdict.matrix)
-
-    def _own_task(self, question: str, lead: Lead) -> Task | None:
-        model = self.own_model(lead)
-        return None if model is None else replace(self.tasks[question], model=model)
+        try:
+            return solved_for_own_matrix(self.tasks[question], verdict.matrix)
+        except Exception as failure:  # as for a single answer
+            cause = failure.cause if isinstance(failure, TooLarge) else type(failure).__name__
+            return Verdict(UNDECIDED, f"That matrix could not be solved ({cause}).")
 
     def _own_verdict(self, question: str, typed: str, lead: Lead) -> Verdict | None:
         """None if the student's matrix gives this question no answer."""
-        try:
-            task = self.own_task(question, lead)
-            return None if task is None else task.check(typed, self.hint)
-        except Exception as failure:  # as for a single answer
-            if isinstance(failure, InputError) and not isinstance(failure, TooLarge):
-                return None
-            cause = failure.cause if isinstance(failure, TooLarge) else type(failure).__name__
-            return Verdict(UNDECIDED, f"That matrix could not be solved ({cause}).")
+        own = self.own_task(question, lead)
+        return self._verdict(own, typed) if isinstance(own, Task) else own
 
     def _followed(self, question: str, typed: str, lead: Lead) -> Mark:
         plain = self.judged(question, typed)
