@@ -1,11 +1,15 @@
-"""Every question that a plain chain or HMM answers, timed for its value, its page and verify().
+"""Every question about a finite chain, timed for its value, its page, its JSON and verify().
 
 It has no peer: it is for finding the slowest question, and those whose cost grows faster than their input.
 """
 
-import multiprocessing
-import sys
+import json
+import os
+import resource
+import signal
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from random import Random
 from time import process_time
 from typing import Any
@@ -17,65 +21,100 @@ from benchmarks import workloads
 from benchmarks.workloads import Chain
 from exactmc.questions import catalogue
 
-_SHAPES: dict[str, Callable[[Random], Chain]] = {
-    "dense 5": lambda random: workloads.dense(random, 5),
-    "dense 60": lambda random: workloads.dense(random, 60),
-    "queue in λ, μ 12": lambda random: workloads.queue(12),
-    "grid 400": lambda random: workloads.grid(20),
-    "small classes 2,001": lambda random: workloads.small_classes(random, 2001),
-    "small classes 20,001": lambda random: workloads.small_classes(random, 20_001),
-}
 _WHOLE_MATRIX_STATES = 500
+_MOST_BYTES = 3 * 2**30
 
 
-def _arguments(name: str, size: int) -> dict[str, Any] | None:
+def _hidden(chain: Chain) -> Any:
+    emissions = [["1/3", "2/3"], ["3/4", "1/4"]] * len(chain)
+    return mc.HiddenMarkovModel(chain, emissions[: len(chain)], initial=0)
+
+
+def _continuous(chain: Chain) -> Any:
+    return mc.ContinuousChain({i: {j: p for j, p in row.items() if j != i} for i, row in chain.items()}, initial=0)
+
+
+def _walk(chain: Chain) -> Any:
+    return mc.RandomWalk([(i, j) for i, row in chain.items() for j in row if i < j], initial=0)
+
+
+_MODELS: dict[str, Callable[[Random], Any]] = {
+    "dense 5": lambda random: _hidden(workloads.dense(random, 5)),
+    "dense 60": lambda random: _hidden(workloads.dense(random, 60)),
+    "queue in λ, μ 12": lambda random: _hidden(workloads.queue(12)),
+    "grid 400": lambda random: _hidden(workloads.grid(20)),
+    "small classes 2,001": lambda random: _hidden(workloads.small_classes(random, 2001)),
+    "small classes 20,001": lambda random: _hidden(workloads.small_classes(random, 20_001)),
+    "walk, grid 400": lambda random: _walk(workloads.grid(20)),
+    "walk, path 5,000": lambda random: _walk(workloads.birth_death(random, 5000)),
+    "rates, dense 60": lambda random: _continuous(workloads.dense(random, 60)),
+    "rates, line 1,000": lambda random: _continuous(workloads.birth_death(random, 1000)),
+    "rates, classes 20,001": lambda random: _continuous(workloads.small_classes(random, 20_001)),
+}
+
+
+def _arguments(name: str, size: int, whole: bool) -> dict[str, Any] | None:
     """Values for the question's required arguments, and a start on large chains; None if one is not known here."""
-    usual = {"to": size - 1, "steps": 20, "of": "X7 = X3 or X5 = 1", "state": 0, "reward": list(range(size))}
-    usual |= {"observed": [0, 1, 1] * 30, "discount": "9/10", "function": list(range(size))}
+    states = list(range(size))
+    usual = {"to": size - 1, "steps": 20, "of": "X7 = X3 or X5 = 1", "state": 0, "reward": states, "time": "t"}
+    usual |= {"observed": [0, 1, 1] * 10, "discount": "9/10", "count": 3, "visits": 3, "between": [0, size - 1]}
+    usual |= {"apart": [size - 1], "partition": [states[:-1], states[-1:]], "first": 0, "second": 1}
     arguments = catalogue()[name].arguments
-    wanted = [argument.name for argument in arguments.values() if argument.required]
-    narrowed = {"start": 0} if size > _WHOLE_MATRIX_STATES and "start" in arguments else {}
+    wanted = [argument.name for argument in arguments.values() if argument.required or argument.name == "between"]
+    narrowed = {"start": 0} if size > _WHOLE_MATRIX_STATES and "start" in arguments and not whole else {}
     return {key: usual[key] for key in wanted} | narrowed if usual.keys() >= set(wanted) else None
 
 
-def _seconds(name: str, shape: str, seed: int) -> list[float] | None:
-    chain = _SHAPES[shape](Random(seed))
-    emissions = [["1/3", "2/3"], ["3/4", "1/4"]] * len(chain)
-    model, arguments = mc.HiddenMarkovModel(chain, emissions[: len(chain)], initial=0), _arguments(name, len(chain))
-    if arguments is None:
-        return None
-    marks = [process_time()]
+def _timed(name: str, model: Any, arguments: dict[str, Any], over: float, pages_only: bool) -> str:
+    """The figures for one question, or nothing if it is quick."""
+    marks, ending = [process_time()], ""
     try:
         answer = catalogue()[name].function(model, **arguments)
-        for work in (lambda: answer.value, answer.text, lambda: answer.derivation.verify()):
+        later = (lambda: json.dumps(answer.to_json()), lambda: answer.derivation.verify())
+        for work in (lambda: answer, answer.text) if pages_only else (lambda: answer.value, answer.text, *later):
             work()
             marks.append(process_time())
-    except mc.InputError:
-        return None
-    return [later - earlier for earlier, later in zip(marks, marks[1:])]
+    except (mc.InputError, MemoryError) as error:
+        marks.append(process_time())
+        ending = "  refused" if isinstance(error, mc.InputError) else "  out of memory"
+    figures = "".join(f"{later - earlier:8.2f}" for earlier, later in zip(marks, marks[1:]))
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    return f"{figures:32}{megabytes:7}{ending}" if marks[-1] - marks[0] > over else ""
+
+
+def _report(name: str, shape: str, work: Callable[[], str], limit: int) -> None:
+    """Each question runs in a fork, so that none profits from another's caches or outlives the limit."""
+    if child := os.fork():
+        if status := os.waitpid(child, 0)[1]:
+            over = os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGPROF
+            click.echo(f"{name:36}{shape:24}" + (f"over {limit}" if over else "failed"))
+        return
+    signal.setitimer(signal.ITIMER_PROF, limit)
+    with suppress(ValueError):  # not every system limits memory
+        resource.setrlimit(resource.RLIMIT_AS, (_MOST_BYTES, _MOST_BYTES))
+    if figures := work():
+        click.echo(f"{name:36}{shape:24}{figures}")
+    os._exit(0)
 
 
 @click.command()
 @click.option("--seed", default=0)
-@click.option("--limit", default=20.0, help="Seconds for one question on one chain.")
+@click.option("--limit", default=20, help="CPU seconds for one question on one chain.")
 @click.option("--over", default=0.5, help="List only what takes longer than this in all.")
-@click.option("--only", default="", help="Only the questions or chains whose names contain this.")
-def main(seed: int, limit: float, over: float, only: str) -> None:
-    """Print CPU seconds for the value, the page and verify()."""
+@click.option("--only", multiple=True, help="Only the questions whose names contain this.")
+@click.option("--on", multiple=True, help="Only the chains whose names contain this.")
+@click.option("--whole", is_flag=True, help="Ask for every start, even on large chains.")
+@click.option("--pages-only", is_flag=True, help="Only solve and print, as the command line does.")
+def main(seed: int, limit: int, over: float, only: list[str], on: list[str], whole: bool, pages_only: bool) -> None:
+    """Print CPU seconds for the value, the page, the JSON and verify(), and the peak memory."""
     catalogue().load_everything()
-    answered = 0
-    for shape in _SHAPES:
-        for name in (name for name in catalogue() if only in name or only in shape):
-            with multiprocessing.get_context("fork").Pool(1) as pool:
-                try:
-                    times = pool.apply_async(_seconds, (name, shape, seed)).get(limit)
-                except multiprocessing.TimeoutError:
-                    click.echo(f"{name:28}{shape:24}over {limit:g}")
-                    continue
-            answered += times is not None
-            if times and sum(times) > over:
-                click.echo(f"{name:28}{shape:24}" + "".join(f"{seconds:8.2f}" for seconds in times))
-    click.echo(f"{answered} answered.", file=sys.stderr)
+    names = [name for name in catalogue() if any(part in name for part in only or [""])]
+    click.echo(f"{'question':36}{'chain':24}{'value':>8}{'page':>8}{'JSON':>8}{'verify':>8}{'MB':>7}")
+    for shape in (shape for shape in _MODELS if any(part in shape for part in on or [""])):
+        model = _MODELS[shape](Random(seed))
+        for name in names:
+            if (arguments := _arguments(name, len(model), whole)) is not None:
+                _report(name, shape, partial(_timed, name, model, arguments, over, pages_only), limit)
 
 
 if __name__ == "__main__":

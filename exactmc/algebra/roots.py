@@ -33,4 +33,6 @@ def _roots(factor: Coefficients, region: Region) -> list[Scalar | sympy.Expr]:
     if polynomial.is_cyclotomic:
         n = next(n for n in count(len(factor)) if sympy.cyclotomic_poly(n, polynomial.gen, polys=True) == polynomial)
         return [sympy.exp(2 * sympy.pi * sympy.I * k / n) for k in range(n) if gcd(k, n) == 1]
-    return [sympy.CRootOf(polynomial, k) for k in range(len(factor) - 1)]
+    # The public constructor would factor the polynomial again for each root. tests/test_shortcuts.py pins this to it.
+    scale, first = sympy.CRootOf(polynomial, 0).as_coeff_Mul()
+    return [scale * sympy.CRootOf._new(first.poly, k) for k in range(len(factor) - 1)]

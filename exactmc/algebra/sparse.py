@@ -11,10 +11,13 @@ from flint import fmpq_mat
 from sympy.polys.matrices import DomainMatrix
 
 from exactmc.algebra.convert import Converter
-from exactmc.algebra.scalars import ONE, ZERO, RationalFunction, Scalar, is_rational, parts, ring_of, total
+from exactmc.algebra.scalars import ONE, ZERO, Rational, RationalFunction, Scalar, is_rational, parts, ring_of, total
 
 Row: TypeAlias = Mapping[int, Scalar]
 Rows: TypeAlias = Sequence[Row] | Mapping[int, Row]
+
+_FEWEST_CLEARED = 5
+_LONG_BITS = 500
 
 
 class Vector(dict[int, Scalar]):
@@ -34,6 +37,24 @@ class Vector(dict[int, Scalar]):
 
 
 def vector_times(vector: Row, rows: Rows) -> Vector:
+    if len(vector) >= _FEWEST_CLEARED and (common := _long_denominator(vector, rows)):
+        return _termwise(Vector(vector) * common, rows) * (ONE / common)
+    return _termwise(vector, rows)
+
+
+def _long_denominator(vector: Row, rows: Rows) -> Scalar | None:
+    """A long denominator that the entries nearly share. Taking it out leaves one long gcd per entry, not per term."""
+    i, first = next(iter(vector.items()))
+    if len(rows[i]) < _FEWEST_CLEARED or not isinstance(first, Rational) or first.q.bit_length() < _LONG_BITS:
+        return None
+    common, longest = first.q, 2 * first.q.bit_length()
+    for value in vector.values():
+        if not isinstance(value, Rational) or (common := common.lcm(value.q)).bit_length() > longest:
+            return None
+    return Rational(common)
+
+
+def _termwise(vector: Row, rows: Rows) -> Vector:
     result: dict[int, Scalar] = {}
     for i, weight in vector.items():
         for j, value in rows[i].items():

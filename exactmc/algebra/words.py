@@ -1,19 +1,24 @@
 """Long products of a few matrices, in the order that a word spells: their sums, and their largest terms."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpz
 
-from exactmc.algebra.scalars import ONE, Rational, Scalar, common_denominator, is_rational, total
-from exactmc.algebra.sparse import Matrix, Row, Vector, vector_times
+from exactmc.algebra.scalars import ONE, Rational, Scalar, common_denominator, is_rational, product, total
+from exactmc.algebra.sparse import Matrix, Row, Vector, dot, vector_times
 
 Largest: TypeAlias = Callable[[Sequence[Any]], Any]
 Pointers: TypeAlias = Mapping[int, Sequence[int]]
 
 _WIDEST_IN_TREE = 40
+_FEWEST_CLEARED = 8
+_FEWEST_HALVED = 1000
+_MOST_CARRIED = 8
 _SPARE_BITS = 256
 
 
@@ -43,7 +48,7 @@ class Word:
         """The matrices without denominators, which spares a gcd per operation, and the factor that this puts in."""
         scales = {letter: common_denominator(matrix.entries()) for letter, matrix in self.matrices.items()}
         whole = {letter: matrix * scales[letter] for letter, matrix in self.matrices.items()}
-        return whole, _tree([ONE, *(scales[letter] for letter in self.letters)])
+        return whole, product(scales[letter] ** count for letter, count in Counter(self.letters).items())
 
     def _is_rational(self, row: Row) -> bool:
         return is_rational(row.values()) and all(is_rational(matrix.entries()) for matrix in self.matrices.values())
@@ -55,26 +60,41 @@ class Word:
             result = vector_times(result, whole[letter].rows)
         return result, scale * first
 
+    @property
+    def _width(self) -> int:
+        return max((matrix.width for matrix in self.matrices.values()), default=0)
+
+    def _suits_tree(self, row: Row) -> bool:
+        return self._width <= _WIDEST_IN_TREE and len(self.letters) > self._width**2 and self._is_rational(row)
+
     def _fastest(self, row: Row) -> tuple[Vector, Scalar]:
         """The row times the product, as numerators and their denominator."""
-        width = max((matrix.width for matrix in self.matrices.values()), default=0)
-        if width > _WIDEST_IN_TREE or len(self.letters) <= width**2 or not self._is_rational(row):
+        if not self._suits_tree(row):
             return self._stepwise(row)
         whole, scale = self.cleared
         dense = {letter: matrix.to_flint().numer_denom()[0] for letter, matrix in whole.items()}
-        start, first = Matrix([row], width).to_flint().numer_denom()
-        (entries,) = _tree([start, *(dense[letter] for letter in self.letters)]).tolist()
+        start, first = Matrix([row], self._width).to_flint().numer_denom()
+        # Near the top of the tree it is cheaper to carry the row through than to multiply whole matrices.
+        (entries,) = reduce(mul, _paired([dense[letter] for letter in self.letters], _MOST_CARRIED), start).tolist()
         return Vector({j: Rational(entry) for j, entry in enumerate(entries) if entry}), scale * Rational(first)
 
     def after(self, row: Row, stepwise: bool = False) -> Vector:
         """The row times the product. `stepwise` takes one letter at a time, which is slower but plainly right."""
+        if len(self.letters) < _FEWEST_CLEARED:
+            return reduce(vector_times, (self.matrices[letter].rows for letter in self.letters), Vector(row))
         result, scale = self._stepwise(row) if stepwise else self._fastest(row)
         return result * (ONE / scale)
 
     def total_after(self, row: Row) -> Scalar:
         """The sum of the entries of `after`, for the price of one long gcd."""
-        result, scale = self._fastest(row)
-        return total(result.values()) / scale
+        if len(self.letters) < _FEWEST_HALVED or not self._suits_tree(row):
+            result, scale = self._fastest(row)
+            return total(result.values()) / scale
+        # From both ends at once, the numbers grow only half as long.
+        middle = len(self.letters) // 2
+        left, left_scale = self[:middle]._fastest(row)
+        right, right_scale = self[middle:].transpose()._fastest(dict.fromkeys(range(self._width), ONE))
+        return dot(left, right) / (left_scale * right_scale)
 
     def heaviest(self, row: Row, largest: Largest) -> Heaviest:
         """The largest term in the row times the product, which must not be 0. `largest` chooses among formulas."""
@@ -103,14 +123,17 @@ class Word:
                 limit = 2 * max(weights.values()).bit_length() + _SPARE_BITS
         best = choose(list(weights.values()))
         ends = [j for j, weight in weights.items() if weight == best]
-        return Heaviest(best * Rational(_tree(stripped)) / (scale * first), ends, pointers)
+        return Heaviest(best * Rational(_paired(stripped, 1)[0]) / (scale * first), ends, pointers)
 
 
-def _tree(factors: list[Any]) -> Any:
-    """The product in pairs, so that long numbers meet only a few times."""
-    while len(factors) > 1:
-        factors = [a * b for a, b in zip(factors[::2], factors[1::2])] + factors[len(factors) // 2 * 2 :]
-    return factors[0]
+def _paired(factors: list[Any], most: int) -> list[Any]:
+    """At most so many factors with the same product. They are joined in pairs, so that long numbers seldom meet."""
+    while len(factors) > most:
+        pairs = list(zip(factors[::2], factors[1::2]))
+        distinct = {(id(a), id(b)): (a, b) for a, b in pairs}
+        products = {key: a * b for key, (a, b) in distinct.items()}
+        factors = [products[id(a), id(b)] for a, b in pairs] + factors[2 * len(pairs) :]
+    return factors
 
 
 def traced(ends: Sequence[int], pointers: Sequence[Pointers], most: int) -> tuple[tuple[tuple[int, ...], ...], int]:

@@ -10,7 +10,7 @@ import operator
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any, TypeAlias
 
 from exactmc.algebra.dense import determinant, solve_dense
@@ -109,6 +109,14 @@ class MatrixQuantity(Quantity):
         return Grid(self.value, self.row_names, self.column_names if self.row_names else ())
 
     def assignments(self) -> Iterator[Assignment]:
+        return iter(self._named_entries)
+
+    @cached_property
+    def _named_entries(self) -> list[Assignment]:
+        """Kept, since a derivation mentions its matrix again and again."""
+        return list(self._name_entries())
+
+    def _name_entries(self) -> Iterator[Assignment]:
         matrix = self.value
         for i, row in enumerate(matrix.rows):
             for j in range(matrix.width) if matrix.height * matrix.width <= _MOST_ZEROS_NAMED else row:
@@ -288,6 +296,8 @@ def same(a: object, b: object) -> bool:
 
 
 def formula(operand: Operand) -> Formula:
+    if type(operand) is Rational:  # far quicker to test than an abstract class
+        return Number(operand)
     if isinstance(operand, Formula):
         return operand
     return Number(Rational(operand) if isinstance(operand, int) else operand)

@@ -127,7 +127,14 @@ def listed(items: Sequence[Item], show: Callable[[Item], Layout], sign: Sign = C
 
 def applied(symbol: Layout, *names: str) -> Layout:
     """h(sunny), or P(sunny, rainy)."""
-    return run(symbol, Fence(joined(map(Word, names)))) if names else symbol
+    if not names:
+        return symbol
+    # Every entry of a large answer is named here, so the usual cases are put together directly.
+    if len(names) == 2:
+        inner: Layout = Run((Word(names[0]), COMMA, Word(names[1])))
+    else:
+        inner = Word(names[0]) if len(names) == 1 else joined(map(Word, names))
+    return Run((*items_of(symbol), Fence(inner)))
 
 
 def variable(name: str) -> Layout:

@@ -1,5 +1,6 @@
 """Steps that lead from a matrix to a closed form for its powers."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,12 +10,13 @@ import sympy
 
 from exactmc.algebra.closed_form import ClosedForm, Term, basis_terms, in_powers_of, quadratic_roots, whole_polynomial
 from exactmc.algebra.dense import determinant
+from exactmc.algebra.graphs import components
 from exactmc.algebra.recurrences import ZERO_ROOT, order_of
 from exactmc.algebra.region import Region
 from exactmc.algebra.roots import all_roots
 from exactmc.algebra.scalars import ONE, ZERO, Rational, Scalar, horner, parameter, product, total
 from exactmc.algebra.sparse import Matrix
-from exactmc.algebra.spectrum import Coefficients, Factors, annihilates, expanded
+from exactmc.algebra.spectrum import Coefficients, Factors, annihilates, characteristic_factors, expanded
 from exactmc.derivation import layout as lay
 from exactmc.derivation.blocks import Block, Text, display, enumerated, paragraph, say
 from exactmc.derivation.formula import Assignment, Grid, Quantity, linear
@@ -23,6 +25,9 @@ from exactmc.derivation.spell import Entry, spell, spell_multiple, spell_polynom
 from exactmc.derivation.steps import Step
 
 _MOST_CONSTANTS_SHOWN = 6
+_MOST_CHECKED_WHOLE = 20
+_MOST_FACTORS_SHOWN = 30
+_MOST_ROOTS_SHOWN = 12
 
 
 def _monic(factor: Coefficients, name: str) -> Layout:
@@ -34,9 +39,40 @@ def _monic(factor: Coefficients, name: str) -> Layout:
 
 
 def _factored(factors: Factors, name: str) -> Layout:
-    powers = [(_monic(factor, name), power) for factor, power in factors.items()]
-    powers.sort(key=lambda item: lay.is_sum(item[0]))
+    shown = lay.abridged(list(factors.items()), _MOST_FACTORS_SHOWN)
+    powers = [(lay.DOTS, 1) if item is None else (_monic(item[0], name), item[1]) for item in shown]
+    powers.sort(key=lambda item: item[0] == lay.DOTS or lay.is_sum(item[0]))
     return lay.multiplied([base if power == 1 else lay.raised(base, spell(Rational(power))) for base, power in powers])
+
+
+def _agrees_at_points(factors: Factors, matrix: Matrix) -> bool:
+    """Monic polynomials of degree n that agree at n points are equal."""
+    size, negated = matrix.height, -matrix
+    return (
+        order_of(factors) == size
+        and all(factor[-1] == ONE for factor in factors)
+        and all(
+            determinant(negated + Matrix.identity(size) * x)
+            == product(horner(factor, x) ** power for factor, power in factors.items())
+            for x in map(Rational, range(size))
+        )
+    )
+
+
+def _is_characteristic(factors: Factors, matrix: Matrix) -> bool:
+    """A large matrix is checked block by block, once the blocks are seen to make it triangular."""
+    if matrix.height <= _MOST_CHECKED_WHOLE or len(blocks := list(components(matrix.rows, range(matrix.height)))) == 1:
+        return _agrees_at_points(factors, matrix)
+    found: Counter[Coefficients] = Counter()
+    earlier: set[int] = set()
+    for block in blocks:
+        earlier.update(block)
+        square = matrix.select(block, block)
+        own = characteristic_factors(square)
+        if not (all(earlier.issuperset(matrix.rows[i]) for i in block) and _agrees_at_points(own, square)):
+            return False
+        found.update(own)
+    return len(earlier) == order_of(factors) == matrix.height and dict(found) == dict(factors)
 
 
 @dataclass(frozen=True)
@@ -50,17 +86,10 @@ class Eigenvalues(Step):
     region: Region
 
     def _holds(self) -> bool:
-        matrix, size = self.matrix.value, self.matrix.value.height
-        # Monic polynomials of degree n that agree at n points are equal.
-        return (
-            order_of(self.characteristic) == size
-            and all(factor[-1] == ONE for factor in self.characteristic)
-            and all(
-                determinant(Matrix.identity(size) * x + -matrix)
-                == product(horner(factor, x) ** power for factor, power in self.characteristic.items())
-                for x in map(Rational, range(size))
-            )
-            and annihilates(self.minimal, matrix)
+        matrix = self.matrix.value
+        # By Cayley and Hamilton, a matrix satisfies its characteristic polynomial.
+        return _is_characteristic(self.characteristic, matrix) and (
+            self.minimal == self.characteristic or annihilates(self.minimal, matrix)
         )
 
     def _roots(self, factor: Coefficients, power: int) -> Text:
@@ -83,7 +112,8 @@ class Eigenvalues(Step):
         return say("{}{}", lay.run(pair, lay.EQUALS, lay.multiplied([spell(modulus), polar][modulus == 1 :])), times)
 
     def in_words(self) -> Text:
-        return enumerated([self._roots(factor, power) for factor, power in self.characteristic.items()])
+        shown = lay.abridged(list(self.characteristic.items()), _MOST_ROOTS_SHOWN)
+        return enumerated(["…" if item is None else self._roots(*item) for item in shown])
 
     def blocks(self) -> Iterator[Block]:
         x, name = lay.variable(self.variable), self.matrix.name

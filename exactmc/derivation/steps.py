@@ -5,7 +5,8 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from functools import cache
+from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from exactmc.algebra.scalars import Scalar
@@ -45,9 +46,14 @@ class Step(ABC):
         """What the step shows, as a clause, if a later question on the page may just cite it."""
         return ()
 
-    def check(self) -> bool:
+    def _holds_after(self, earlier: Sequence[Step], known: Mapping[Layout, Any]) -> bool:
+        return self._holds()
+
+    def check(self, earlier: Sequence[Step] = (), known: Mapping[Layout, Any] | None = None) -> bool:
+        """`known` has the assignments of the `earlier` steps, for a step that would otherwise gather them again."""
         try:
-            return self._holds() and all(part.evaluate() for part in self._formulas() if isinstance(part, Relation))
+            relations = (part for part in self._formulas() if isinstance(part, Relation))
+            return self._holds_after(earlier, known or {}) and all(part.evaluate() for part in relations)
         except (ArithmeticError, LookupError):
             return False
 
@@ -102,7 +108,7 @@ def _display(lines: Sequence[Any], show: Callable[[Any], Line], most: int) -> Di
 class Calculation(Step):
     """Relations, each of which holds when its quantities are given their values."""
 
-    lines: tuple[Line, ...]
+    lines: Sequence[Line]
 
     def _formulas(self) -> Iterator[Formula]:
         yield from super()._formulas()
@@ -118,6 +124,26 @@ class Calculation(Step):
 def calculation(lead: Text | str, *lines: Line | Relation, closing: Text = (), working: bool = False) -> Calculation:
     listed = tuple(line if isinstance(line, Line) else Line(line) for line in lines)
     return Calculation(listed, lead=say(lead) if isinstance(lead, str) else lead, closing=closing, working=working)
+
+
+class _LinesOnDemand(Sequence[Line]):
+    def __init__(self, count: int, relation: Callable[[int], Relation]) -> None:
+        self._count, self._line = count, cache(lambda k: Line(relation(k)))
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, position: Any) -> Any:
+        chosen = range(self._count)[position]
+        return list(map(self._line, chosen)) if isinstance(chosen, range) else self._line(chosen)
+
+    def __iter__(self) -> Iterator[Line]:
+        return map(self._line, range(self._count))
+
+
+def tabulated(lead: Text | str, count: int, relation: Callable[[int], Relation], working: bool = False) -> Calculation:
+    """A calculation with a line for each of 0, ..., count − 1, of which a page builds only those that it prints."""
+    return replace(calculation(lead, working=working), lines=_LinesOnDemand(count, relation))
 
 
 @dataclass(frozen=True)
@@ -191,7 +217,7 @@ class TopBlocks(Step):
 class Likewise(Step):
     """Steps that repeat an argument already shown. They are checked like any others, but only `lead` is printed."""
 
-    steps: tuple[Step, ...]
+    steps: Iterable[Step]
 
     def _holds(self) -> bool:
         return all(step.check() for step in self.steps)
@@ -204,13 +230,34 @@ class Likewise(Step):
         return self._around()
 
 
+class _Deferred:
+    """Steps that are built when first checked, since a page does not print them."""
+
+    def __init__(self, steps: Iterator[Step]) -> None:
+        self._unbuilt: Iterator[Step] | None = steps
+        self._built: tuple[Step, ...] | None = None
+
+    def __iter__(self) -> Iterator[Step]:
+        if self._built is None:
+            # An interrupted generator looks finished, and what is left of it must never pass for the whole.
+            unbuilt, self._unbuilt = self._unbuilt, None
+            if unbuilt is None:
+                raise RuntimeError("an earlier check of these steps was interrupted; ask the question again")
+            self._built = tuple(unbuilt)
+        return iter(self._built)
+
+
 def first_few(arguments: Iterable[Iterable[Part]], count: int, rest: str) -> Iterator[Part]:
-    """The first few of many similar arguments in full, and the others folded into the sentence `rest`."""
+    """The first few of many similar arguments in full, and the others folded into the sentence `rest`.
+
+    The folded ones are read only by `verify`, so they must not depend on a variable that changes after this call.
+    """
     remaining = iter(arguments)
     for argument in islice(remaining, count):
         yield from argument
-    if folded := tuple(part for argument in remaining for part in argument if isinstance(part, Step)):
-        yield Likewise(folded, lead=say(rest))
+    folded = (part for argument in remaining for part in argument if isinstance(part, Step))
+    if (first := next(folded, None)) is not None:
+        yield Likewise(_Deferred(chain([first], folded)), lead=say(rest))
 
 
 @dataclass(frozen=True)
@@ -265,9 +312,16 @@ class Result(Step):
     established: Sequence[Step] = ()
 
     def _holds(self) -> bool:
-        known = {name: value for step in self.established for name, value in step.assignments()}
+        return self._follows_from({name: value for step in self.established for name, value in step.assignments()})
+
+    def _holds_after(self, earlier: Sequence[Step], known: Mapping[Layout, Any]) -> bool:
+        gathered = list(map(id, earlier)) == list(map(id, self.established))
+        return self._follows_from(known) if gathered else self._holds()
+
+    def _follows_from(self, known: Mapping[Layout, Any]) -> bool:
+        claims = self.claims()
         # A sparse matrix names no zero entries, so a zero needs only to go uncontradicted.
-        return all(same(known[name], value) if name in known else value == 0 for name, value in self.claims())
+        return all(value == 0 if (held := known.get(name, ...)) is ... else same(held, value) for name, value in claims)
 
     def blocks(self) -> Iterator[Block]:
         return self._around(*self.shown())
@@ -276,12 +330,14 @@ class Result(Step):
 def verify(steps: Iterable[Step]) -> None:
     """Raise FalseStep unless every step holds and each name keeps one value throughout."""
     known: dict[Layout, Any] = {}
+    earlier: list[Step] = []
     for number, step in enumerate(steps, 1):
-        if not step.check():
+        if not step.check(earlier, known):
             raise FalseStep(f"step {number} ({type(step).__name__}) does not hold")
         for name, value in step.assignments():
             if not same(known.setdefault(name, value), value):
                 raise FalseStep(f"step {number} ({type(step).__name__}) gives a quantity a second value")
+        earlier.append(step)
 
 
 def page_blocks(parts: Iterable[Part], with_working: bool, shown: dict[object, str], number: str) -> Iterator[Block]:

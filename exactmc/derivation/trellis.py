@@ -11,7 +11,7 @@ from exactmc.derivation.layout import Layout
 from exactmc.derivation.spell import spell
 from exactmc.derivation.steps import Step
 
-_MOST_STATES = 6
+MOST_STATES_DRAWN = 6
 _MOST_TIMES = 7
 _LONGEST_WEIGHT = 24
 
@@ -32,7 +32,7 @@ class TrellisPicture(Step):
 
     def is_drawable(self) -> bool:
         short = all(bulk(weight.value) <= _LONGEST_WEIGHT for stage in self.stages for weight in stage.weights.values())
-        return short and len(self.graph.names) <= _MOST_STATES and 1 < len(self.stages) <= _MOST_TIMES
+        return short and len(self.graph.names) <= MOST_STATES_DRAWN and 1 < len(self.stages) <= _MOST_TIMES
 
     def _holds(self) -> bool:
         return all(

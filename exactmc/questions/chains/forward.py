@@ -5,7 +5,7 @@ listed. A clause joins the cells only when its first time comes, which keeps lon
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 from exactmc.algebra import graphs
 from exactmc.algebra.powers import times_power
 from exactmc.algebra.scalars import ONE, ZERO, Scalar, common_denominator, total
-from exactmc.algebra.sparse import Row, Vector, vector_times
+from exactmc.algebra.sparse import Matrix, Row, Vector, vector_times
 from exactmc.errors import TooLarge
 from exactmc.models.chain import MarkovChain
 from exactmc.models.hidden import HiddenMarkovModel
@@ -21,6 +21,7 @@ from exactmc.notation.events import Event, Variable, clauses, join, knowing, var
 
 MAX_OPEN_CASES = 20_000
 _LONGEST_GAP_STEPPED = 3
+_FEWEST_MOVED_TOGETHER = 8
 
 Outcomes: TypeAlias = dict[Event, Scalar | None]
 """What may be left of an event after a state and its output, with the outputs' probability if they mattered."""
@@ -33,6 +34,12 @@ class Layer(NamedTuple):
     weights: dict[Event, Vector]
     scale: Scalar
     outcomes: dict[tuple[Event, int], Outcomes]
+
+
+def _stepped(vectors: Sequence[Row], rows: Sequence[Row]) -> list[Vector]:
+    if len(vectors) < _FEWEST_MOVED_TOGETHER:
+        return [vector_times(vector, rows) for vector in vectors]
+    return list(map(Vector, (Matrix(vectors, len(rows)) * Matrix(rows, len(rows))).rows))
 
 
 @dataclass(frozen=True)
@@ -72,7 +79,7 @@ class Pass:
                 reached = (graphs.after(model.rows, row, time - before) for row in weights.values())
                 moved = [Vector(dict.fromkeys(states, ONE)) for states in reached]
             elif time - before == 1:
-                moved, scale = [vector_times(row, whole_rows) for row in weights.values()], scale * step_scale
+                moved, scale = _stepped(list(weights.values()), whole_rows), scale * step_scale
             else:
                 moved = times_power(list(weights.values()), model.transitions, time - before)
             layer = self._observe(time, dict(zip(weights, moved)), scale)

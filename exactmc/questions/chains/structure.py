@@ -91,6 +91,14 @@ def doubly_stochastic(chain: MarkovChain) -> Answer:
     return Answer(chain, finding, say("whether the chain is doubly stochastic"), explain, obstacles.must_not_vanish)
 
 
+def spectrum_of(chain: MarkovChain) -> Spectrum:
+    most = MAX_SYMBOLIC_SPECTRUM_STATES if chain.has_symbolic_steps else MAX_SPECTRUM_STATES
+    if max(map(len, chain.structure.classes)) > most:
+        raise TooLarge(f"eigenvalues are found only if no communicating class has more than {most} states")
+    factors, region = characteristic_factors(chain.transitions), chain.assumptions.region
+    return Spectrum(transition_quantity(chain), factors, factors, fresh_name("xyzw", chain.parameters), region)
+
+
 @question
 def eigenvalues(chain: MarkovChain) -> Answer:
     """The eigenvalues of the transition matrix, each as often as its algebraic multiplicity.
@@ -98,12 +106,8 @@ def eigenvalues(chain: MarkovChain) -> Answer:
     >>> eigenvalues(MarkovChain("[0 1/2 1/2; 1/2 0 1/2; 1/2 1/2 0]")).value
     Matrix([[1, -1/2, -1/2]])
     """
-    most = MAX_SYMBOLIC_SPECTRUM_STATES if chain.has_symbolic_steps else MAX_SPECTRUM_STATES
-    if max(map(len, chain.structure.classes)) > most:
-        raise TooLarge(f"eigenvalues are found only if no communicating class has more than {most} states")
-    factors, region = characteristic_factors(chain.transitions), chain.assumptions.region
-    step = Spectrum(transition_quantity(chain), factors, factors, fresh_name("xyzw", chain.parameters), region)
-    roots = dict(enumerate(all_roots(factors, region)))
+    step = spectrum_of(chain)
+    roots = dict(enumerate(all_roots(step.characteristic, step.region)))
     sentence = prose(say("The eigenvalue{} {}.", "s are" if len(chain) > 1 else " is", step.in_words()))
     shape = RootList(step.SYMBOL, Unordered(len(chain), "eigenvalue"), roots, sentence=sentence)
     return Answer(chain, shape, say("the eigenvalues"), lambda: [step])

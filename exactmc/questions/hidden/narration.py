@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from exactmc.algebra.scalars import ONE, ZERO, Scalar, total
 from exactmc.algebra.sparse import Matrix, Row
@@ -10,8 +11,8 @@ from exactmc.derivation.best_paths import Carried
 from exactmc.derivation.blocks import Edge, Text, say
 from exactmc.derivation.formula import Quantity, Relation, RowQuantity, add, equal, multiply, over, stated
 from exactmc.derivation.layout import Digits, Layout, Letter, Scripts, Word
-from exactmc.derivation.steps import Part, calculation, first_few, note
-from exactmc.derivation.trellis import Stage, TrellisPicture
+from exactmc.derivation.steps import Part, calculation, first_few, note, tabulated
+from exactmc.derivation.trellis import MOST_STATES_DRAWN, Stage, TrellisPicture
 from exactmc.questions.hidden.observations import Observations, entrywise, normalised
 from exactmc.questions.narration import generic, graph_of
 
@@ -73,27 +74,30 @@ class Narrator:
 
     def opening(self, letter: str) -> Part:
         seen = self.seen
-        lines = (
-            stated(self.cell(letter, 0, j, seen.start), multiply(seen.prior.get(j, ZERO), *seen.emission(0, j)))
-            for j in range(len(seen.model))
-        )
-        return calculation(self.heading(0), *lines, working=True)
+
+        def line(j: int) -> Relation:
+            return stated(self.cell(letter, 0, j, seen.start), multiply(seen.prior.get(j, ZERO), *seen.emission(0, j)))
+
+        return tabulated(self.heading(0), len(seen.model), line, working=True)
 
     def _forward_step(self, k: int, before: Row, row: Row, columns: Sequence[Row]) -> Iterator[Part]:
-        lines = []
-        for j, column in enumerate(columns):
-            arriving = add(multiply(before[i], step) for i, step in column.items() if i in before)
-            lines.append(stated(self.cell("α", k, j, row), multiply(arriving, *self.seen.emission(k, j))))
-        yield calculation(self.heading(k), *lines, working=True)
+        def line(j: int) -> Relation:
+            arriving = add(multiply(before[i], step) for i, step in columns[j].items() if i in before)
+            return stated(self.cell("α", k, j, row), multiply(arriving, *self.seen.emission(k, j)))
+
+        yield tabulated(self.heading(k), len(columns), line, working=True)
 
     def _backward_step(self, k: int, after: Row, row: Row) -> Iterator[Part]:
-        lines = []
-        for i, steps in enumerate(self.seen.model.rows):
-            terms = (multiply(x, *self.seen.emission(k + 1, j), after.get(j, ZERO)) for j, x in sorted(steps.items()))
-            lines.append(stated(self.cell("β", k, i, row), add(terms)))
+        model = self.seen.model
+
+        def line(i: int) -> Relation:
+            steps = sorted(model.rows[i].items())
+            terms = (multiply(x, *self.seen.emission(k + 1, j), after.get(j, ZERO)) for j, x in steps)
+            return stated(self.cell("β", k, i, row), add(terms))
+
         missing = self.seen.outputs[k + 1] is None
         following = say("is not seen") if missing else say("is {}", self.output(k + 1))
-        yield calculation(say("At time {} the next output {}:", self.time(k), following), *lines, working=True)
+        yield tabulated(say("At time {} the next output {}:", self.time(k), following), len(model), line, working=True)
 
     def forward_definition(self) -> Part:
         return note(
@@ -125,8 +129,8 @@ class Narrator:
         columns = self.seen.model.transitions.transpose().rows
         yield from self.prior()
         steps = (self._forward_step(k, rows[k - 1], rows[k], columns) for k in range(1, len(rows)))
-        yield from folded([[self.opening("α")], *steps], len(rows))
-        if len(rows) <= MOST_TIMES_SHOWN and not self.mark:
+        yield from folded(chain([[self.opening("α")]], steps), len(rows))
+        if len(rows) <= MOST_TIMES_SHOWN and not self.mark and len(columns) <= MOST_STATES_DRAWN:
             edges = [[Edge(i, j) for i in rows[k - 1] for j in self.seen.step(k)[i]] for k in range(1, len(rows))]
             yield from self.picture("α", rows, edges)
 
@@ -200,8 +204,9 @@ class Narrator:
 
     def filtered(self, k: int, row: Row) -> Iterator[Part]:
         name, law = lay.applied(Letter("s"), self.time(k)), normalised(row)
+        whole = Quantity(name, total(row.values()))
         lines = (
-            stated(self.cell("f", k, j, law), over(self.cell("α", k, j, row), Quantity(name, total(row.values()))))
+            stated(self.cell("f", k, j, law), over(self.cell("α", k, j, row), whole))
             for j in range(len(self.seen.model))
         )
         yield calculation(say("At time {}:", self.time(k)), self.summed(k, row, name), *lines, working=True)

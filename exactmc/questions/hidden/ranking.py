@@ -12,7 +12,7 @@ from exactmc.derivation.best_paths import largest_in, maximum
 from exactmc.derivation.blocks import say
 from exactmc.derivation.formula import Assignment, Quantity, Relation, add, equal, multiply, stated
 from exactmc.derivation.layout import Letter
-from exactmc.derivation.steps import Part, calculation, first_few, note
+from exactmc.derivation.steps import Part, calculation, first_few, note, tabulated
 from exactmc.errors import TooLarge
 from exactmc.models.hidden import HiddenMarkovModel
 from exactmc.notation.entries import read_count
@@ -86,11 +86,13 @@ class _Search:
 
     def _ending_step(self, k: int) -> Iterator[Part]:
         seen, after, narrator = self.seen, self.endings[k + 1], Narrator(self.seen)
-        lines = []
-        for i, row in enumerate(seen.model.rows):
+
+        def line(i: int) -> Relation:
+            row = seen.model.rows[i]
             offers = (multiply(row[j], *seen.emission(k + 1, j), after.get(j, ZERO)) for j in sorted(row))
-            lines.append(stated(narrator.cell("μ", k, i, self.endings[k]), maximum(self.region, offers)))
-        yield calculation(say("At time {}:", narrator.time(k)), *lines, working=True)
+            return stated(narrator.cell("μ", k, i, self.endings[k]), maximum(self.region, offers))
+
+        yield tabulated(say("At time {}:", narrator.time(k)), len(seen.model), line, working=True)
 
     def _round(self, number: int, done: _Round) -> Iterator[Part]:
         seen, states = self.seen, self.seen.model.states

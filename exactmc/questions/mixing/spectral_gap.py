@@ -21,7 +21,7 @@ from exactmc.derivation.spell import decimal, spell, spell_polynomial
 from exactmc.derivation.steps import Part, calculation, note
 from exactmc.errors import InputError
 from exactmc.models.chain import MarkovChain
-from exactmc.questions.chains.structure import eigenvalues
+from exactmc.questions.chains.structure import spectrum_of
 from exactmc.questions.frame import question
 from exactmc.shapes.bounds import DescribedValue
 from exactmc.shapes.numbers import SingleValue
@@ -86,8 +86,7 @@ def spectral_gap(chain: MarkovChain, absolute: Annotated[bool, "compare moduli, 
     """
     if len(chain) == 1:
         raise InputError("a chain with one state has no second eigenvalue, so it has no spectral gap")
-    (spectrum,) = eigenvalues(chain).explain()
-    assert isinstance(spectrum, Spectrum)
+    spectrum = spectrum_of(chain)
     gap = Gap(spectrum, absolute)
     result = Quantity(_GAP, gap.evaluate())
     is_irrational = isinstance(gap.largest, LargestRoot)

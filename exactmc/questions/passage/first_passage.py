@@ -1,10 +1,13 @@
 """The law of the time of a first passage or return: its probabilities, its tail and its generating function."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, TypeAlias
 
-from exactmc.algebra.scalars import ONE, ZERO, fresh_name, parameter
-from exactmc.algebra.sparse import Row, Vector, dot, vector_times
+from exactmc.algebra.resolvent import solve_resolvent, suits_resolvent
+from exactmc.algebra.scalars import ONE, ZERO, Scalar, fresh_name, parameter
+from exactmc.algebra.sparse import Row, Rows, Vector, dot, vector_times
 from exactmc.answer import Answer
 from exactmc.derivation import layout as lay
 from exactmc.derivation.blocks import Text, say
@@ -28,7 +31,7 @@ T, G = Letter("T"), Letter("G")
 
 
 def start_words(chain: MarkovChain, start: object) -> Text:
-    return origin(chain, None if start is None else chain.states.index(start))
+    return origin(chain, chain.states.index_if_given(start))
 
 
 def _setting(chain: MarkovChain, to: object, start: object, returning: bool) -> tuple[frozenset[int], Row, Text]:
@@ -99,6 +102,21 @@ def first_passage_tail(
     return _law(chain, to, steps, start, returning, tail=True)
 
 
+@dataclass(frozen=True)
+class _GeneratingSystem(FirstStep):
+    """Equations without costs, whose rows are the `plain` ones times a letter."""
+
+    plain: Rows
+    letter: str
+
+    @cached_property
+    def values(self) -> dict[int, Scalar]:
+        arrivals = FirstStep(self.plain, self.costs, self.boundary).constants
+        if suits_resolvent(self.plain, arrivals):
+            return {**self.boundary, **solve_resolvent(self.plain, arrivals, self.letter)}
+        return super().values
+
+
 @question
 def first_passage_generating_function(
     chain: MarkovChain, to: Targets, start: From = None, returning: Returning = False
@@ -114,7 +132,8 @@ def first_passage_generating_function(
     hitting = Hitting(chain, targets, start=min(first) if len(first) == 1 else None)
     unknowns = sorted([*hitting.doubtful, *hitting.certain])
     boundary = dict.fromkeys(hitting.hopeless, ZERO) | dict.fromkeys(targets, ONE)
-    system = FirstStep({i: Vector(chain.rows[i]) * z for i in unknowns}, dict.fromkeys(unknowns, ZERO), boundary)
+    rows = {i: Vector(chain.rows[i]) * z for i in unknowns}
+    system = _GeneratingSystem(rows, dict.fromkeys(unknowns, ZERO), boundary, chain.rows, letter)
     mean = dot(first, system.values)
     result = Quantity(lay.run(G, lay.Fence(lay.variable(letter))), mean * z if returning else mean)
 
