@@ -20,7 +20,7 @@ from exactmc.answer import Answer, Derivation
 # How often each test is picked, by module. The cheap tests, with one question to a model, get most of the models.
 SHARES = {
     "test_general_properties": {
-        "names_and_order_do_not_matter": 3000,
+        "names_and_order_do_not_matter": 5000,
         "a_clock_of_rate_one_keeps_means_and_chances": 700,
         "walks_on_graphs_are_their_chains": 700,
         "likelihoods_with_parameters_are_path_sums": 600,
@@ -28,6 +28,7 @@ SHARES = {
         "an_answer_prints_and_accepts_only_its_own_value": 200,
         "closed_forms_equal_plain_powers": 60,
     },
+    "test_every_question": {"an_answer_verifies_prints_and_accepts_its_own_value": 250},
     "test_random_structures": {
         "measures_and_resistances_of_graphs": 40,
         "potentials_and_currents_obey_kirchhoff": 30,

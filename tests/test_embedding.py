@@ -24,6 +24,11 @@ def test_models_answers_and_verdicts_pickle(path):
         assert travelled(verdict) == verdict and vars(travelled(verdict)) == vars(verdict)
 
 
+def test_an_estimated_model_pickles():
+    answer = mc.estimate(mc.families.estimated_hmm("a b a a", "x y x y"), "emissions")
+    assert travelled(answer).to_json() == answer.to_json()
+
+
 def test_errors_pickle():
     with pytest.raises(mc.InputError) as caught:
         mc.MarkovChain("[1 1; 0 1]")

@@ -160,4 +160,9 @@ def plain(value: Scalar | sympy.Basic) -> str:
     """The value in SymPy's `str` syntax, however many digits it has."""
     if isinstance(value, fmpq):
         return str(value)
-    return str(_PlainPrinter().doprint(to_sympy(value) if isinstance(value, RationalFunction) else value))
+    expression = to_sympy(value) if isinstance(value, RationalFunction) else value
+    try:
+        return str(_PlainPrinter().doprint(expression))
+    except ValueError:
+        # SymPy orders powers by the `str` of their bases, which fails for a number of more than 4,300 digits.
+        return str(_PlainPrinter({"order": "none"}).doprint(expression))

@@ -243,13 +243,6 @@ def substitute(value: Scalar, point: Mapping[str, Scalar]) -> Scalar:
     return image(value.above) / image(value.below)
 
 
-def derivative(value: Scalar, name: str) -> Scalar:
-    if not isinstance(value, RationalFunction) or name not in parameters([value]):
-        return ZERO
-    a, b = value.above, value.below
-    return quotient(a.derivative(name) * b - a * b.derivative(name), b * b)
-
-
 def coefficients(value: Scalar, name: str) -> list[Scalar]:
     """The coefficients, lowest power first, of a value that is a polynomial in `name`."""
     if not isinstance(value, RationalFunction) or name not in parameters([value]):

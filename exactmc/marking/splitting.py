@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from typing import Any
 
 import sympy
 
 from exactmc.algebra.convert import plain
-from exactmc.algebra.digits import digits
+from exactmc.algebra.scalars import Rational
 
 _MATRIX_ENVIRONMENT = re.compile(r"\\begin\s*\{(\w*matrix|array)\}(.*?)\\end\s*\{\1\}", re.DOTALL)
 _TRANSPOSED = re.compile(r"(?<=[)\]])\s*(?:\^\s*\{?\s*(?:T|\\top|\\intercal)\s*\}?|ᵀ|')")
@@ -24,14 +25,14 @@ def as_text(answer: Any) -> str:
     if answer is None or isinstance(answer, bool):
         return {None: "does not exist", True: "yes", False: "no"}[answer]
     if isinstance(answer, Mapping):
-        return "; ".join(f"{key}: {as_text(value)}" for key, value in answer.items())
+        return "; ".join(f"{key}: {'undefined' if value is None else as_text(value)}" for key, value in answer.items())
     if hasattr(answer, "tolist"):
         return as_text(answer.tolist())
     if isinstance(answer, list | tuple):
         return f"[{', '.join(map(as_text, answer))}]"
-    return (
-        digits(answer) if isinstance(answer, int) else plain(answer) if isinstance(answer, sympy.Basic) else str(answer)
-    )
+    if isinstance(answer, int | Fraction):
+        return str(Rational(*answer.as_integer_ratio()))
+    return plain(answer) if isinstance(answer, sympy.Basic) else str(answer)
 
 
 def tidied(text: str) -> str:

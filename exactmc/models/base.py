@@ -11,6 +11,7 @@ from typing import Any, Self
 
 import sympy
 
+from exactmc.algebra.convert import plain
 from exactmc.algebra.scalars import Scalar, parameter, parameters
 from exactmc.algebra.sparse import Vector
 from exactmc.derivation.blocks import Block, enumerated, paragraph
@@ -96,5 +97,7 @@ class Model(ShownInNotebooks, ABC):
             name = standard_name(str(key))
             if name not in known:
                 raise unknown("parameter", key, known)
-            statements.append(Statement(parameter(name), "=", self.read(value), f"{name} = {value}"))
+            number = self.read(value)
+            typed = value if isinstance(value, str | float) else plain(number)
+            statements.append(Statement(parameter(name), "=", number, f"{name} = {typed}"))
         return self._assuming(statements).with_symbols(self.assumptions.symbols)

@@ -142,7 +142,8 @@ class _Builder:
         size = max((abs(number.p) // number.q + 1 for number in exponent.atoms(sympy.Rational)), default=1)
         degree = size * prod(int(abs(power.exp)) for power in base.atoms(sympy.Pow) if power.exp.is_Integer)
         too_long = size * _bits(base) > MAX_BITS // 10 or (not base.is_Rational and degree > MAX_DEGREE)
-        if too_long or (not exponent.is_Integer and _bits(base) + _bits(exponent) > MAX_FUNCTION_ARGUMENT_BITS):
+        takes_no_root = all(term.is_Integer or term.is_Symbol for term in sympy.Add.make_args(exponent))
+        if too_long or (not takes_no_root and _bits(base) + _bits(exponent) > MAX_FUNCTION_ARGUMENT_BITS):
             raise TooLarge(f"a power in {self.typed} is too large to work out")
         return base**exponent
 

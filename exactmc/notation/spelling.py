@@ -59,7 +59,7 @@ def plain_spelling(text: str, names: Collection[str] = ()) -> str:
     >>> plain_spelling("2pq − λ²", names=["p", "q"]).split()
     ['2', 'p', 'q', '-', 'lambda', '^(2)']
     """
-    text = re.sub(r"(\d*) ?([¼-¾⅐-⅞])", _vulgar_fraction, text)
+    text = re.sub(r"(?<!\d)(\d*) ?([¼-¾⅐-⅞])", _vulgar_fraction, text)
     text = re.sub("[⁰¹²³⁴-⁹⁺⁻ⁿᵗᵏ⁽⁾]+", lambda match: f"^({match[0]})", text)
     text = re.sub("[₀-₉]+", lambda match: f"_{match[0]}", text)
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS).replace("**", "^").replace("==", "=")

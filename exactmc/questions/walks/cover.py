@@ -163,7 +163,7 @@ def cover_time(
     >>> cover_time(path_graph(5)).value, cover_time(path_graph(5), start=0).value
     (20, 16)
     """
-    first = None if start is None else chain.states.index(start)
+    first = chain.states.index_if_given(start)
     name = C if first is None else namer(chain, C)(first)
     subject = say("the cover time{}", origin(chain, first))
     if len(chain) == 1:

@@ -13,7 +13,7 @@ from exactmc.models.chain import MarkovChain
 from exactmc.models.walk import RandomWalk
 from exactmc.questions.narration import generic, graph_of, namer
 
-D = Letter("d")
+D = lay.Function("deg")
 
 
 def read_pair(chain: MarkovChain, between: object) -> tuple[int, int]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from math import prod
 from typing import Any, NamedTuple
 
+from exactmc.algebra.convert import plain
 from exactmc.algebra.enclosure import NoEnclosure, bounds
 from exactmc.algebra.equality import Comparison, Domain, as_scalar, compare, names_in, value_at
 from exactmc.algebra.inequalities import UnknownLimit, is_below, limit_of
@@ -135,7 +136,7 @@ def _judged_relation(relation: Relation, terms: Terms, index: str | None) -> Out
         return Outcome(Verdict(EXACT, "Right."), "", free=free)
     (_, point), *values = found or results[0]
     left, right = ("no limit" if x is None else _written(as_scalar(value_at(x, point)) if point else x) for x in values)
-    if {str(relation.left), str(relation.right)} & {"yes", "no", "true", "false"}:
+    if {plain(relation.left), plain(relation.right)} & {"yes", "no", "true", "false"}:
         left, right = ({"0": "no", "1": "yes"}.get(side, side) for side in (left, right))
     where = ", ".join(f"{inline(lay.variable(name))} = {x}" for name, x in point.items())
     subject = "an entry of the left side" if shapes else "the left side"

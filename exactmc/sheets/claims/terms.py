@@ -9,6 +9,7 @@ from typing import Any
 
 import sympy
 
+from exactmc.algebra.convert import plain
 from exactmc.algebra.equality import Domain, as_scalar
 from exactmc.algebra.region import Region
 from exactmc.answer import Answer
@@ -125,7 +126,7 @@ class Terms:
             return node if node.name in scope.names else _WORDS[node.name]
         parts = [self._evaluated(argument, scope) for argument in node.args]
         if not any(part.is_Matrix for part in parts):
-            return guarded(node.func, parts, str(node)) if parts else node
+            return guarded(node.func, parts, plain(node)) if parts else node
         if node.is_Add:
             size = next(part.rows for part in parts if part.is_Matrix)
             return reduce(operator.add, (part if part.is_Matrix else part * sympy.eye(size) for part in parts))
