@@ -14,11 +14,15 @@ _MOST_UNKNOWNS = 1000
 
 
 def suits_resolvent(rows: Rows, constants: Mapping[int, Scalar]) -> bool:
-    """Whether the system is rational and mostly one component, so that its unknowns share a denominator anyway."""
+    """Whether the system is rational and mostly one component, so that its unknowns share a denominator anyway.
+
+    A line or a ring does not suit: there elimination fills nothing in, and is quicker.
+    """
     return (
         _FEWEST_TIED <= len(constants) <= _MOST_UNKNOWNS
         and is_rational(constants.values())
         and all(is_rational(rows[i].values()) for i in constants)
+        and len({frozenset((i, j)) for i in constants for j in rows[i] if j != i and j in constants}) > len(constants)
         and 2 * max(map(len, components(rows, constants))) > len(constants)
     )
 
@@ -31,7 +35,7 @@ def solve_resolvent(rows: Rows, constants: Mapping[int, Scalar], letter: str) ->
     unknowns, size = list(constants), len(constants)
     matrix = Matrix([rows[i] for i in unknowns], size).select(range(size), unknowns).to_flint()
     below = matrix.charpoly().coeffs()[::-1]
-    first = fmpq_mat(size, 1, list(constants.values()))
+    first = Matrix.from_lists(([c] for c in constants.values()), 1).to_flint()
     whole, scale = matrix.numer_denom()
     columns = [first * 0]
     for coefficient in below[:-1]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
 from exactmc.algebra.powers import times_power
@@ -14,7 +15,6 @@ from exactmc.derivation.formula import (
     Grid,
     Power,
     Quantity,
-    Relation,
     RowQuantity,
     TimesPower,
     add,
@@ -22,7 +22,7 @@ from exactmc.derivation.formula import (
     stated,
 )
 from exactmc.derivation.layout import Digits, Layout, Letter, Scripts, Sign, Word
-from exactmc.derivation.steps import Part, calculation, note
+from exactmc.derivation.steps import Part, calculation, note, tabulated
 from exactmc.derivation.trellis import Stage, TrellisPicture
 from exactmc.models.hidden import HiddenMarkovModel
 from exactmc.notation.events import (
@@ -124,7 +124,7 @@ class ForwardNarrator:
     ) -> Iterator[Part]:
         symbol, definition = self._symbol(run, pinned)
         history = self._histories.setdefault((pinned, run.time), len(self._histories))
-        lines: list[Relation] = []
+        sums: list[tuple[Quantity, list[_Inflow], dict[Cell, Quantity]]] = []
         columns: list[dict[Cell, Quantity]] = [{}]
         for layer, cells in zip(layers, inflows):
             # A clause about this time's state alone only picks among the weights; it does not change them.
@@ -141,22 +141,24 @@ class ForwardNarrator:
                     name = lay.run(_at(symbol, Digits(str(layer.time))), lay.Fence(lay.run(*labels)))
                     weight = self._written[meaning, cell] = Quantity(name, layer.weights[left][state] / layer.scale)
                     if weight.value != ONE or layer is not layers[0]:
-                        lines.append(stated(weight, _inflow_sum(cells[cell], columns[-1])))
+                        sums.append((weight, cells[cell], columns[-1]))
                 current[cell] = self._written[meaning, cell]
             columns.append(current)
             if begun:
                 history = self._histories.setdefault((history, layer.time, frozenset(begun)), len(self._histories))
-        if lines:
+        if sums:
             emitting = any(flow.emission is not None for cells in inflows for flows in cells.values() for flow in flows)
             rule = "Each is a sum, over the previous state, of its weight times the transition probability"
             yield from definition
-            yield calculation(
-                (rule + (", all times the probability of the output:" if emitting else ":")) * bool(definition), *lines
+            yield tabulated(
+                (rule + (", all times the probability of the output:" if emitting else ":")) * bool(definition),
+                len(sums),
+                lambda k: stated(sums[k][0], _inflow_sum(*sums[k][1:])),
             )
-        if definition and lines:
+        if definition and sums:
             yield from _picture(run, layers, inflows, columns[1:])
         weights = list(columns[-1].values())
-        lead = "Adding up," if len(weights) > 1 else "So" if lines else "From the same weights,"
+        lead = "Adding up," if len(weights) > 1 else "So" if sums else "From the same weights,"
         yield calculation(lead, stated(result, add(weights), add(weight.value for weight in weights)))
 
 
@@ -221,11 +223,16 @@ def _contributing(run: Pass, layers: list[Layer]) -> tuple[list[dict[Cell, list[
                 rows = dict(zip(states, times_power([{i: ONE} for i in states], model.transitions, gap)))
                 jumps.insert(0, _jump(run, gap, states, rows))
         cells: dict[Cell, list[_Inflow]] = {}
-        for source in sources:
-            for j, step in (rows[source[1]] if source else run.law).items():
-                for rest, emission in layer.outcomes[source[0] if source else True, j].items():
-                    if (rest, j) in wanted:
-                        cells.setdefault((rest, j), []).append(_Inflow(source, step, emission))
+        for left, group in groupby(sources, lambda source: source[0] if source else True):
+            # Events are slow to hash, so the cells that a state feeds are looked up once for all its sources.
+            fed: dict[int, list[tuple[list[_Inflow], Scalar | None]]] = {}
+            for source in group:
+                for j, step in (rows[source[1]] if source else run.law).items():
+                    if j not in fed:
+                        outcomes = layer.outcomes[left, j].items()
+                        fed[j] = [(cells.setdefault((rest, j), []), p) for rest, p in outcomes if (rest, j) in wanted]
+                    for flows, emission in fed[j]:
+                        flows.append(_Inflow(source, step, emission))
         inflows.append(cells)
         wanted = {flow.source for flows in cells.values() for flow in flows if flow.source}
     return inflows[::-1], jumps
