@@ -77,6 +77,12 @@ def test_long_python_numbers_go_in_and_come_out():
         mc.MarkovChain([[BIG]])
 
 
+def test_functions_of_long_numbers_accept_their_own_value():
+    rate = mc.entropy_rate(mc.MarkovChain([[f"1 - 1/{B}", f"1/{B}"], [1, 0]]))
+    for answer in (rate, mc.transition_function(mc.ContinuousChain([[0, B], [0, 0]]), "t", 0, 0)):
+        assert answer.derivation.verify() and answer.text() and answer.check(answer.value) == "exact"
+
+
 def test_a_long_count():
     answer = mc.viterbi(mc.HiddenMarkovModel([["1/10"] * 10] * 10, [[1]] * 10, initial="uniform"), [0] * 4301)
     count = "1" + "0" * 4301

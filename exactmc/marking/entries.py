@@ -134,8 +134,8 @@ def _read_form(text: str, scope: Scope, true: Entry) -> Typed:
         return Typed(text, None)
     if (number := read_numeral(text)) is not None:
         return Typed(text, number)
-    # What our own JSON says in words that the grammar lacks is still the answer.
-    if re.search(r"Root|Piecewise|Sum|gamma", text) and text == entry_to_json(true):
+    # What our own JSON says in words that the grammar lacks, or with numbers too long for a function, is the answer.
+    if re.search(r"Root|Piecewise|Sum|gamma|\d{100}", text) and text == entry_to_json(true):
         return Typed(text, true)
     if not text:
         raise InputError("an entry is empty")
