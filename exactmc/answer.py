@@ -19,7 +19,7 @@ from exactmc.derivation.conditions import Conditions
 from exactmc.derivation.steps import Part, Result, Step, page_blocks, verify
 from exactmc.errors import InputError
 from exactmc.marking.entries import Scope
-from exactmc.marking.judge import Judge
+from exactmc.marking.examiner import Examiner
 from exactmc.marking.mistakes import Mistake
 from exactmc.marking.verdict import Verdict
 from exactmc.notation.entries import read_choice, read_count
@@ -53,7 +53,7 @@ class Derivation(ShownInNotebooks):
 
     def blocks(self, with_working: bool = True, earlier: Earlier | None = None) -> Iterator[Block]:
         yield from page_blocks(self.parts, with_working, *(earlier or ({}, "")))
-        yield from self.conditions.blocks()
+        yield from self.conditions.blocks(with_reason=earlier is None)
 
     def _notebook_page(self) -> Document:
         return Document(with_letters([Heading(self.title, 2), *self.blocks()], self.parameters))
@@ -89,6 +89,12 @@ class Answer(ShownInNotebooks):
     must_not_vanish: Callable[[], Iterable[Scalar]] = tuple
     indices: Mapping[str, int] = field(default_factory=dict)
     further: Sequence[Inequality] = ()
+    data: Callable[[], Text] = tuple
+    """Sentences with what a question paper must state beyond the model and the subject."""
+    other_forms: Callable[[], Iterable[Shape]] = tuple
+    """The same value as other courses set it out."""
+    time_0_is_moot: bool = False
+    """Whether a formula in n need only hold from n = 1 on, as for the law of a time that cannot be 0."""
     asked: Asked = field(init=False)
 
     @cached_property
@@ -145,7 +151,7 @@ class Answer(ShownInNotebooks):
         level = read_choice(detail, DETAILS, "level of detail")
         if level == "answer":
             yield from self._result_blocks(labelled)
-            yield from self._conditions.blocks()
+            yield from self._conditions.blocks(with_reason=earlier is None)
         else:
             yield from self.derivation.blocks(level == "full", earlier)
 
@@ -174,7 +180,7 @@ class Answer(ShownInNotebooks):
         return {"ask": self.asked.name, **self.shape.to_json(), **({"conditions": conditions} if conditions else {})}
 
     @cached_property
-    def _judges(self) -> dict[int, Judge]:
+    def _judges(self) -> dict[int, Examiner]:
         return {}
 
     def scope(self, digits: int = 2) -> Scope:
@@ -190,6 +196,9 @@ class Answer(ShownInNotebooks):
             with suppress(InputError):
                 yield from finder(self)
 
+    def examiner(self, scope: Scope) -> Examiner:
+        return Examiner(self.shape, scope, self.mistakes, self.other_forms, self.time_0_is_moot)
+
     def check(self, answer: object, digits: object = 2, hint: bool = False) -> Verdict:
         """The verdict on an answer, typed or given as Python values.
 
@@ -197,7 +206,7 @@ class Answer(ShownInNotebooks):
         """
         count = read_count(digits, "digits", least=1)
         if count not in self._judges:
-            self._judges[count] = Judge(self.shape, self.scope(count), self.mistakes)
+            self._judges[count] = self.examiner(self.scope(count))
         return self._judges[count].verdict(answer, hint)
 
     def at(self, values: Mapping[Any, Any] | None = None, /, **named: Any) -> Answer:

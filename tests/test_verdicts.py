@@ -11,11 +11,13 @@ from support.samples import EXAMPLES, generators, matrix
 from support.tools import output_of, refusal, run
 
 import exactmc as mc
+from exactmc.families import gamblers_ruin, integer_walk
 
 WEATHER = mc.MarkovChain("[0.9 0.1; 0.5 0.5]", ["sunny", "rainy"])
 WALK = mc.MarkovChain("[1 0 0 0 0; 1/2 0 1/2 0 0; 0 1/2 0 1/2 0; 0 0 1/2 0 1/2; 0 0 0 0 1]")
 FLIP = mc.MarkovChain("[1-λ λ; μ 1-μ]", assume=["0 < λ < 1", "0 < μ < 1"])
 SPLIT = mc.MarkovChain("[1/2 1/2 0; 1 0 0; 0 0 1]", "a b c")
+BIASED = mc.MarkovChain("[0 2/3 1/3; 1/3 0 2/3; 2/3 1/3 0]")
 HIDDEN = mc.HiddenMarkovModel("[0.7 0.3; 0.4 0.6]", "[0.9 0.1; 0.2 0.8]", "h c", "x y", initial=[0.5, 0.5])
 
 ANSWERS = {
@@ -35,6 +37,20 @@ ANSWERS = {
     "classes": mc.classes(WALK),
     "canonical form": mc.canonical_form(mc.MarkovChain("[1 0 0; 1/2 1/4 1/4; 0 0 1]")),
     "family": mc.stationary(SPLIT),
+    "hitting probabilities": mc.hitting_probability(WALK, 4),
+    "hitting times": mc.hitting_time(mc.MarkovChain("[1/2 1/2 0; 1/2 0 1/2; 0 0 1]", "a b c"), "c"),
+    "geometric law": mc.first_passage(WEATHER, "rainy", "n", "sunny"),
+    "ruin": mc.hitting_probability(gamblers_ruin(goal="N", win="p"), "N"),
+    "duration": mc.absorption_time(gamblers_ruin(goal="N", win="1/2")),
+    "null recurrent": mc.recurrence(integer_walk("1/2")),
+    "transient": mc.recurrence(integer_walk("1/3")),
+    "not reversible": mc.reversible(BIASED),
+    "entropy": mc.entropy_rate(BIASED),
+    "repeated eigenvalue": mc.eigenvalues(mc.MarkovChain("[0 1/2 1/2; 1/2 0 1/2; 1/2 1/2 0]")),
+    "continuous time": mc.transition_function(mc.ContinuousChain("[-1 1; 2 -2]"), "t", 0, 0),
+    "reward": mc.long_run_reward(WEATHER, [3, -1]),
+    "forward table": mc.forward_table(HIDDEN, "x y"),
+    "best path": mc.viterbi(HIDDEN, "x y"),
 }
 TYPED = yaml.safe_load(Path(__file__).with_name("verdicts.yaml").read_text("utf-8"))
 CASES = [(name, kind, typed) for name, rows in TYPED.items() for kind, texts in rows.items() for typed in texts]

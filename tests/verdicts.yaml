@@ -146,7 +146,9 @@ numbered states:
   - 3,4,3
   - t_1 = t_3 = 3, t_2 = 4
   - t2=4, t1=3, t3=3
+  - 0, 3, 4, 3, 0
   wrong:
+  - 1, 3, 4, 3, 1
   - t1=4, t2=3, t3=3
   unreadable:
   - t1 = 3, t2 = 4
@@ -161,6 +163,8 @@ matrix:
   - (.86, .14), (.7, .3)
   - "sunny rainy\nsunny .86 .14\nrainy .7 .3"
   - .86 .14 .7 .3
+  - P11 = 0.86, P21 = 0.7, P12 = 0.14, P22 = 0.3
+  - 'rainy: (0.7, 0.3), sunny: (0.86, 0.14)'
   wrong:
   - '[0.86 0.7; 0.14 0.3]'
   - '[0.81 0.01; 0.25 0.25]'
@@ -218,9 +222,14 @@ zero eigenvalue:
   - (1 + 0^n)/2
   - 1/2 + KroneckerDelta(n, 0)/2
   - 1/2 + 1/2 [n = 0]
+  - 1 if n = 0, else 1/2
+  - 1/2 for n ≥ 1, 1 for n = 0
   wrong:
-  - 1/2
+  - 1/3
+  - 1/2 for n ≥ 1, 0 for n = 0
+  - 1 if n = 0, 1/3 otherwise
   undecided:
+  - 1/2
   - 1/2 for n ≥ 1
 no limit:
   exact:
@@ -228,6 +237,7 @@ no limit:
   - DNE
   - The limit doesn't exist.
   - no limit
+  - The limit does not exist because the chain is periodic
   wrong:
   - (1/2, 1/2)
   unreadable:
@@ -277,3 +287,60 @@ family:
   undecided:
   - (2x, x, y)
   - (2a^2/3, a^2/3, 1-a^2)
+hitting probabilities:
+  exact: ["0, 1/4, 1/2, 3/4, 1", "1/4, 1/2, 3/4", "0, 1/4, 1/2, 3/4", "h1 = 1/4, h2 = 1/2, h3 = 3/4"]
+  wrong: ["3/4, 1/2, 1/4", "1/4, 1/2, 3/4, 0", "0, 1/4, 1/2, 3/4, 0"]
+hitting times:
+  exact: ["6, 4", "k(b) = 4, k(a) = 6"]
+  wrong: ["4, 6", "6, 4, 1"]
+  unreadable: ["k(a) = 6, k(c) = 0"]
+geometric law:
+  exact: ["0.1 * 0.9^(n-1)", "0.9^(n-1)/10, n ≥ 1", "(0.9)^{n-1}(0.1) for n = 1, 2, ..."]
+  wrong: ["0.1 * 0.9^n", "0.1 * 0.9^n, n ≥ 1"]
+  undecided: ["0.9^(n-1)/10, n ≥ 2"]
+ruin:
+  exact:
+  - (1 - r^i)/(1 - r^N) where r = (1 - p)/p
+  - (1 - r^i)/(1 - r^N), where r = q/p and q = 1 - p
+  - (1 - ((1-p)/p)^i)/(1 - ((1-p)/p)^N) if p ≠ 1/2, i/N if p = 1/2
+  wrong:
+  - (1 - r^i)/(1 - r^N) where r = p/(1 - p)
+  - (1 - ((1-p)/p)^i)/(1 - ((1-p)/p)^N) if p ≠ 1/2, 1 - i/N if p = 1/2
+  unreadable:
+  - i/N if p = 1/2
+duration:
+  exact: ["i(N - i) for 0 ≤ i ≤ N", "i(N - i), i = 0, ..., N"]
+  wrong: ["i(N + i) for 0 ≤ i ≤ N"]
+null recurrent:
+  exact: [It's null recurrent, recurrent (null), recurrent but not positive recurrent, null persistent]
+  wrong: [positively recurrent, not recurrent, depends]
+  undecided: [recurrent, not transient]
+transient:
+  exact: [not recurrent, All states are transient.]
+  wrong: [recurrent]
+not reversible:
+  exact: ["No, because detailed balance fails", "No - it's not reversible"]
+  wrong: [It's reversible]
+entropy:
+  exact: [log(3) - 2/3, -1/3 log(1/3) - 2/3 log(2/3), log(3)/log(2) - 2/3]
+  rounded: [0.918 bits per step, 0.92 bits/symbol, 0.6365 nats]
+  wrong: [0.918 nats, "0.6365", ln(3) - 2/3]
+repeated eigenvalue:
+  exact: ["1, -1/2 (x2)", "λ1 = 1, λ2 = λ3 = -1/2"]
+  wrong: ["λ1 = λ2 = 1, λ3 = -1/2"]
+continuous time:
+  exact: [2/3 + 1/3 e^-3t, "2/3 + e^(-3t)/3, t ≥ 0"]
+  wrong: [2/3 + 1/3 e^-2t]
+reward:
+  rounded: [£2.33 per day, 2.33 dollars]
+forward table:
+  exact:
+  - "[0.45 0.1; 0.0355 0.156]"
+  - "[0.45 0.0355; 0.1 0.156]"
+  - α1 = (0.45, 0.1), α2 = (0.0355, 0.156)
+  - α(0, h) = 0.45, α(1, h) = 0.0355, α(0, c) = 0.1, α(1, c) = 0.156
+  wrong:
+  - "[0.1 0.45; 0.156 0.0355]"
+best path:
+  exact: ["The most likely path is h, c", "X0 = h, X1 = c", hc (0.108), h c with prob. 0.108]
+  wrong: [hc (0.2), "X0 = c, X1 = h"]

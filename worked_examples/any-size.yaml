@@ -16,7 +16,7 @@ problems:
     with: {size: n}
     questions:
       - {ask: hitting-time, start: 0, to: 1, answer: n - 1}
-  - title: A null recurrent chain
+  - title: Climb or fall back
     family: climb-or-reset
     with: {climb: i/(i + 1), first: 1}
     questions:

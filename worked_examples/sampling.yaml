@@ -15,7 +15,7 @@ problems:
     show: nothing
     questions:
       - {ask: transition-matrix, answer: [[2/3, 1/3], [1, 0]]}
-  - title: One-way neighbours miss the uniform law
+  - title: One-way neighbours
     family: uniform-chain
     with: {edges: {0: [1], 1: [0, 2], 2: [0]}, bound: 3, one-way: true}
     questions:

@@ -14,13 +14,13 @@ emissions:
   - [0.3, 0.7]
 questions:
   - title: Sunny today; then sunny, then rainy
-    text: The slides print 0.04.
+    remark: The slides print 0.04.
     ask: probability
     of: X2 = sunny, X3 = rainy
     given: X1 = sunny
     answer: 1/25
   - title: Foggy today; rainy in two days
-    text: The slides print 0.34.
+    remark: The slides print 0.34.
     ask: probability
     of: X3 = rainy
     given: X1 = foggy
@@ -32,7 +32,7 @@ questions:
     given: X1 = sunny, Y2 = umbrella
     answer: 8/33
   - title: The same, by the slides' shortcut
-    text: The slides print 0.08. They assume that an umbrella has probability 1/2 on any day.
+    remark: The slides print 0.08.
     ask: probability
     of: X2 = rainy
     given: X1 = sunny, Y2 = umbrella
@@ -45,7 +45,7 @@ questions:
     given: X1 = sunny, Y2 = umbrella, Y3 = none
     answer: 85/317
   - title: The same, by the slides' shortcut
-    text: >
+    remark: >
       The slides print 0.19, which neither route gives. Their shortcut gives 0.119, so 0.19 is
       most likely a misprint of that.
     ask: probability

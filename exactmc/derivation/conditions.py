@@ -15,6 +15,7 @@ from exactmc.derivation.spell import spell
 
 _SIGNS = {">": Sign(">"), ">=": Sign("≥"), "<": Sign("<"), "<=": Sign("≤"), "!=": Sign("≠")}
 _MOST_CONDITIONS_SHOWN = 30
+_REASON = " (Every entry of the model that is not identically 0 is taken as positive.)"
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,13 @@ class Conditions:
         equations = [lay.run(lay.variable(name), lay.EQUALS, spell(x)) for name, x in self.definitions.items()]
         return equations + _merged(self._inequalities())
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self, with_reason: bool = True) -> Iterator[Block]:
+        """The reason is noise on a page that has already stated the model and its assumptions."""
         if shown := self.layouts():
             yield paragraph(
                 "This holds when {}.{}",
                 enumerated(shown, most=_MOST_CONDITIONS_SHOWN),
-                " (Every entry of the model that is not identically 0 is taken as positive.)" if self.taken else "",
+                _REASON if self.taken and with_reason else "",
             )
 
 

@@ -33,7 +33,7 @@ _MOST_ROOTS_SHOWN = 12
 def _monic(factor: Coefficients, name: str) -> Layout:
     if len(factor) == 2 and factor[0] and not isinstance(factor[0], Rational):
         root = spell(-factor[0])
-        if lay.is_sum(root):
+        if lay.is_sum(root) and not lay.is_negative(root):
             return lay.summed([lay.variable(name), lay.negated(root)])
     return spell_polynomial(in_powers_of(horner(factor, parameter(name)), name), name)
 
@@ -92,6 +92,10 @@ class Eigenvalues(Step):
             self.minimal == self.characteristic or annihilates(self.minimal, matrix)
         )
 
+    def _takes_powers(self) -> bool:
+        """The polar form serves powers. A generator, whose rows sum to 0, has exponentials instead."""
+        return any(total(row.values()) for row in self.matrix.value.rows)
+
     def _roots(self, factor: Coefficients, power: int) -> Text:
         times = "" if power == 1 else " (twice)" if power == 2 else f" ({power} times)"
         if len(factor) == 2:
@@ -106,7 +110,7 @@ class Eigenvalues(Step):
         pair = lay.run(
             *([spell(centre)] if centre else []), lay.Sign("±"), Fence(offset) if lay.is_sum(offset) else offset
         )
-        if modulus is None:
+        if modulus is None or not self._takes_powers():
             return say("{}{}", pair, times)
         polar = lay.Scripts(lay.Variable("e"), upper=lay.run(lay.Sign("±"), spell(sympy.I * angle)))
         return say("{}{}", lay.run(pair, lay.EQUALS, lay.multiplied([spell(modulus), polar][modulus == 1 :])), times)
@@ -203,7 +207,8 @@ class Fit(Step):
         kind = "" if single else " row vector" if len(self.table) == 1 else " matrix"
         yield paragraph("So{} with a constant{} for each term,", since, kind)
         yield display(lay.run(self.whole(n), lay.EQUALS, general))
-        yield paragraph("The values at {} fix the constant{}:", times, "s" * (len(basis) > 1))
+        fixing = "values at {} fix" if len(basis) > 1 else "value at {} fixes"
+        yield paragraph("The {} the constant{}:", say(fixing, times), "s" * (len(basis) > 1))
         equations = []
         for k in range(skipped, order):
             terms = [spell_multiple(at(k), c) for (_, at), c in zip(basis, constants) if at(k) != 0]
@@ -216,7 +221,7 @@ class Fit(Step):
             yield display(*(lay.run(c, lay.EQUALS, value) for c, value in zip(constants, values)))
         if any(fitted.form.sequence.corrections for row in self.table for fitted in row):
             yield paragraph(
-                "Before {}, the difference from this form is added separately.",
+                "The values before {} need not follow this form, so the answer makes an exception of them.",
                 lay.run(n, lay.EQUALS, lay.Digits(str(skipped))),
             )
 

@@ -50,6 +50,20 @@ def sum_over_roots(polynomial: Layout, body: Layout) -> Layout:
     return lay.run(Scripts(lay.SIGMA, equation), Fence(body) if lay.is_negative(body) else body)
 
 
+def spell_eventually(form: ClosedForm) -> Layout:
+    """The form after its exceptional first values, with powers counted from there where that is simpler."""
+    speller, n, first = _Speller(in_full=True), sympy.Symbol(form.index), len(form.sequence.corrections)
+
+    def simpler(term: Term) -> Layout:
+        if term.base != 1 and not (term.power or term.wave) and term.roots_of is None:
+            moved = sympy.factor(term.coefficient * term.base**first)
+            if len(str(moved)) < len(str(term.coefficient)) or term.coefficient.is_Rational and moved + term.base == 1:
+                return speller.scaled(moved, [lay.raised(speller.expression(term.base), speller.expression(n - first))])
+        return speller.term(term, n)
+
+    return lay.summed(list(map(simpler, form.terms())) or [Digits("0")])
+
+
 def spell_multiple(coefficient: sympy.Expr, name: Layout) -> Layout:
     return _Speller(in_full=False).scaled(coefficient, [name])
 
@@ -104,6 +118,8 @@ class _Speller:
             return lay.raised(self.expression(node.base), self.expression(node.exp))
         if node.is_Relational or isinstance(node, sympy.And | sympy.Piecewise):
             return self.cases(node)
+        if isinstance(node, sympy.CRootOf):
+            return self.root(node)
         if node.is_Atom:
             signs = {sympy.oo: lay.INFINITY, -sympy.oo: lay.run(lay.MINUS, lay.INFINITY), sympy.pi: Variable("π")}
             return signs.get(node) or Variable(str(node).lower())
@@ -117,6 +133,11 @@ class _Speller:
             return lay.joined(map(self.expression, node.args), Sign("and"))
         conditions = (Function("otherwise") if c is sympy.true else self.expression(c) for _, c in node.args)
         return lay.joined(lay.run(self.expression(x), Fence(c, "[]")) for (x, _), c in zip(node.args, conditions))
+
+    def root(self, node: Any) -> Layout:
+        """Roots are counted from the least real one up, and the complex ones come last."""
+        polynomial = self.sum(node.expr, descending=True)
+        return Fence(lay.run(Function(f"root {node.index + 1}"), Sign("of"), polynomial), "[]")
 
     def function(self, name: str, arguments: list[Layout]) -> Layout:
         if name in _BRACKETS:
@@ -149,9 +170,15 @@ class _Speller:
         constant, rest = node.as_coeff_Mul(rational=True)
         above = [self.whole(abs(constant.p))] if abs(constant.p) != 1 else []
         below = [self.whole(constant.q)] if constant.q != 1 else []
-        for factor in sorted(sympy.Mul.make_args(rest), key=_factor_rank):
+        factors = sorted(sympy.Mul.make_args(rest), key=_factor_rank)
+        logarithms = [factor for factor in factors if isinstance(factor, sympy.log)]
+        if binary := len(logarithms) == 1 and 1 / sympy.log(2) in factors:
+            factors.remove(1 / sympy.log(2))
+        for factor in factors:
             base, exponent = factor.as_base_exp()
-            if exponent.is_Rational and exponent < 0:
+            if binary and factor in logarithms:
+                above.append(lay.run(Scripts(Function("log"), Digits("2")), Fence(self.expression(factor.args[0]))))
+            elif exponent.is_Rational and exponent < 0:
                 below.append(self.expression(base**-exponent))
             else:
                 above.append(self.expression(factor))

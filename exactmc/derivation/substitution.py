@@ -1,5 +1,6 @@
 """The one narrator of linear systems: a small one is solved as on a blackboard, a large one is shown and checked."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -78,7 +79,16 @@ class _Blackboard:
             for i in reversed(list(self.solved)):
                 self._substitute_back(i)
         cited = " ".join(line.reason for line in self.lines)
-        return [line if f"({line.tag})" in cited else replace(line, tag=None) for line in self.lines]
+        kept = [line.tag for line in self.lines if f"({line.tag})" in cited]
+        numbers = {tag: number for number, tag in enumerate(kept, len(self.system.constants) + 1)}
+
+        def renumbered(tag: re.Match[str]) -> str:
+            return str(numbers.get(int(tag[0]), tag[0]))
+
+        return [
+            replace(line, tag=numbers.get(line.tag), reason=re.sub(r"\d+", renumbered, line.reason))
+            for line in self.lines
+        ]
 
     def _written(self, form: Mapping[int, Scalar], replacing: Mapping[int, Vector] | None = None) -> Formula:
         def term(j: int) -> Formula:

@@ -15,7 +15,8 @@ from exactmc.marking.entries import Scope, Typed, judge_entry, read_entry
 from exactmc.marking.verdict import EXACT, IMPRECISE, ROUNDED, UNDECIDED, WRONG
 
 _REPEATED = re.compile(
-    r"(.+?)\s*(?:\(\s*)?(?:(twice|double)|(?:with )?(?:multiplicity|mult\.?)\s*(\d{1,3})|(\d{1,3}) times)(?:\s*\))?",
+    r"(.+?)\s*(?:\(\s*)?(?:(twice|double|repeated)"
+    r"|(?:(?:with )?(?:multiplicity|mult\.?)|(?<=\()[x×])\s*(\d{1,3})|(\d{1,3}) times)(?:\s*\))?",
     re.IGNORECASE,
 )
 _COMPLEX_DECIMAL = re.compile(r"(?:([-−]?\s*\d*\.?\d+)\s*(?=[-+−]))?([-+−]?\s*\d*\.?\d+)\s*\*?\s*[iI]")
@@ -31,6 +32,9 @@ def _written_out(part: str) -> list[str]:
 
 def _parts(text: str, count: int) -> list[str]:
     text = re.sub(r"(?i)^(?:the )?eigenvalues?(?: are| is|\s*[:=])?", "", text).strip()
+    text = re.sub(r"(?<=\d)j\b", "i", re.sub(r"\bi(\d*\.\d+)", r"\1i", text))
+    if len(pairs := splitting.assignments(text)) > 1 and any(len(names) > 1 for names, _ in pairs):
+        text = "; ".join(value for names, value in pairs for _ in names)
     forms = splitting.equal_forms(text)
     text = splitting.unwrapped(forms[0] if len(forms) == 1 else text)
     for size in range(count, 0, -1):

@@ -4,11 +4,11 @@ import re
 from fractions import Fraction
 
 from exactmc.algebra.digits import digits
-from exactmc.errors import InputError, quoted, unknown
+from exactmc.errors import InputError, quoted
 from exactmc.labels import Labels
 from exactmc.marking import splitting
 from exactmc.marking.entries import Judgement, Scope, judge_entry, read_entry, worst
-from exactmc.marking.verdict import EXACT, WRONG
+from exactmc.marking.verdict import EXACT, UNDECIDED, WRONG
 from exactmc.shapes.outcomes import BestPaths, Finding
 from exactmc.shapes.paths import WeighedPaths
 from exactmc.shapes.structures import ClassFacts, ClassList
@@ -23,6 +23,13 @@ _SPARE_WORDS = re.compile(
     r"\b(?:the|an?|is|are|and|with|has|have|of|it|which|both|all|each|one|single|chain|communicating|class(?:es)?"
     r"|states?|positive|c_?\d+)\b|[\W_]"
 )
+_SPARE_IN_FINDING = re.compile(
+    r"\b(?:it s|it|this|the|chain|walk|graph|partition|rule|coupling|sequence"
+    r"|all|states|is|are|and|but|time(?= rev))\b ?"
+)
+_KIND_WORD = re.compile(r"\b(not |non ?)?(transient|null|positive|recurrent|persistent)(?:ly)?\b")
+_TIMED = r"\b[XxQqSs]_?\{?(\d{1,6})\}?\s*="
+_NUMBER = r"\d*\.\d+(?:e-?\d+)?|\d+/\d+"
 
 
 def read_states(text: str, labels: Labels) -> list[int]:
@@ -40,14 +47,26 @@ def read_states(text: str, labels: Labels) -> list[int]:
     raise failure
 
 
+def _judge_kind(said: str, finding: Finding) -> Judgement:
+    """Each word rules out some kinds of recurrence, and one kind must be left."""
+    if said in finding.choices:
+        return Judgement(EXACT if said == finding.outcome else WRONG)
+    if not said or _KIND_WORD.sub("", said).strip():
+        raise InputError("expected transient, null recurrent or positive recurrent")
+    left = set(finding.choices) - {"depends"}
+    for denied, word in _KIND_WORD.findall(said):
+        named = {choice for choice in finding.choices if word.replace("persistent", "recurrent") in choice}
+        left = left - named if denied else left & named
+    if finding.outcome not in left:
+        return Judgement(WRONG)
+    return Judgement(EXACT) if len(left) == 1 else Judgement(UNDECIDED, "It is true, but leaves more than one kind.")
+
+
 def judge_finding(text: str, finding: Finding) -> Judgement:
     said = " ".join(re.findall(r"[^\W_]+", text.casefold().replace("n't", " not").replace("n’t", " not")))
-    said = re.sub(r"\b(?:it|this|the|chain|walk|is|time(?= rev))\b ?", "", said).strip()
+    said = _SPARE_IN_FINDING.sub("", said).strip()
     if finding.choices:
-        choices = {choice.replace("-", " "): choice for choice in finding.choices}
-        if said not in choices:
-            raise unknown("answer", text, finding.choices)
-        return Judgement(EXACT if choices[said] == finding.outcome else WRONG)
+        return _judge_kind(said, finding)
     word = re.escape(finding.adjective.replace("-", " ")) or "yes"
     if re.fullmatch(rf"(?:yes|y|true|t)(?: {word})?|{word}", said):
         return Judgement(EXACT if finding.outcome else WRONG)
@@ -57,8 +76,14 @@ def judge_finding(text: str, finding: Finding) -> Judgement:
 
 
 def _read_paths(named: str, best: BestPaths) -> list[list[int]]:
+    named = re.sub(r"(?i)^(?:the )?(?:most likely|best|viterbi) (?:path|sequence)s? (?:is|are)\b", "", named)
+    times = [int(time) for time in re.findall(_TIMED, named)]
+    if times and times == list(range(times[0], times[0] + len(times))):
+        named = re.sub(_TIMED, "", named)
     named = splitting.unwrapped(re.sub(r"^[^\W\d][\w* ]*[:=](?!>)", "", named).strip())
     listed = [inner for _, inner, _ in splitting.groups(named)] or splitting.split(named, r"[;\n]|\b(?:or|and)\b")
+    if len(listed) == 1 and all(part not in best.labels for part in splitting.split(named, ",")):
+        listed = splitting.split(named, ",")
     paths = [read_states(path, best.labels) for path in listed]
     if not paths or any(len(path) != len(best.paths[0]) for path in paths):
         paths = [read_states(named, best.labels)]
@@ -80,9 +105,13 @@ def _fault_in_paths(paths: list[list[int]], best: BestPaths) -> str | None:
 
 def judge_paths(text: str, best: BestPaths, scope: Scope) -> Judgement:
     """Any of the tied paths will do. Probabilities and a count, if they are given, must be right too."""
+    beside = rf"\s*(?:\(\s*({_NUMBER})\s*\)|[:,]\s*({_NUMBER}))(?=\s*(?:[,;\n]|$))"
+    found = [first or second for first, second in re.findall(beside, text)]
+    if found and not re.search(r"(?i)\bprob", text) and not any(number in best.labels for number in found):
+        text = f"{re.sub(beside, '', text)} with probability {'; '.join(found)}"
     count = re.search(r";\s*count:\s*(\d+)", text)
     named, *chance = re.split(
-        r"[,;(]?\s*(?:with\s+)?(?:joint\s+)?\b(?:probability|probabilities|prob|p(?=\s*=))\b\s*[:=]?",
+        r"[,;(]?\s*(?:with\s+)?(?:joint\s+)?\b(?:probability|probabilities|prob|p(?=\s*=))\b(?:\.(?=\s))?\s*[:=]?",
         text.replace(count[0], "") if count else text,
         maxsplit=1,
         flags=re.I,

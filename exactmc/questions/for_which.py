@@ -177,4 +177,4 @@ def for_which(
 
     condition = enumerated([say("{} {}", _WORDS[sign], spell(bound)) for sign, bound in bounds.items()])
     subject = say("the values of {} for which {} is {}", variable, inner.subject, condition)
-    return Answer(model, shape, subject, explain, inner.must_not_vanish, further=inner.further)
+    return Answer(model, shape, subject, explain, inner.must_not_vanish, further=inner.further, data=inner.data)

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import sympy
+
 from exactmc.derivation import layout as lay
 from exactmc.derivation.blocks import Block, display, paragraph
 from exactmc.derivation.constants import decimal_beside
@@ -21,6 +23,13 @@ class WrittenValue(SingleValue):
 
     def blocks(self) -> Iterator[Block]:
         yield display(lay.run(self.name, lay.EQUALS, self.written, *decimal_beside(self.entry)))
+
+
+@dataclass(frozen=True)
+class Information(SingleValue):
+    """An entropy, with the `base` of its logarithms."""
+
+    base: sympy.Expr
 
 
 @dataclass(frozen=True)

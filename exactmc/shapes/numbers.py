@@ -13,11 +13,11 @@ from exactmc.algebra.convert import plain, to_sympy
 from exactmc.algebra.scalars import ZERO, Rational, RationalFunction, bulk
 from exactmc.algebra.sparse import Matrix
 from exactmc.derivation import layout as lay
-from exactmc.derivation.blocks import Block, Prose, display, paragraph, prose, say
+from exactmc.derivation.blocks import Block, Prose, display, enumerated, paragraph, prose, say
 from exactmc.derivation.constants import decimal_beside
 from exactmc.derivation.formula import Assignment, Formula, Grid, MatrixQuantity, RowQuantity, row_name
 from exactmc.derivation.layout import Layout, Word
-from exactmc.derivation.spell import Entry, decimal, spell
+from exactmc.derivation.spell import Entry, decimal, spell, spell_eventually
 from exactmc.errors import TooLarge
 from exactmc.labels import GroupLabels, Labels
 from exactmc.shapes.base import OwnSymbols, Shape
@@ -27,6 +27,7 @@ MOST_ROWS_SHOWN = 20
 MOST_CHARACTERS_SHOWN = 40_000
 MAX_LISTED_CELLS = 50_000_000
 _LONGEST_TUPLE = 10
+_MOST_EARLY = 4
 _LONGEST_IN_TUPLE = 16
 
 ROOT_SUM_NOTE = paragraph("Each {} runs over the complex roots of the equation attached to it.", lay.SIGMA)
@@ -73,6 +74,11 @@ def _equation(name: Layout, entry: Entry, in_full: bool, *working: Layout) -> La
     return lay.run(lay.joined([name, *working, spell(entry, in_full)], lay.EQUALS), *rounded)
 
 
+def _roots_legend(forms: Iterable[ClosedForm]) -> Iterator[Block]:
+    if any(len(factor) > 3 for form in forms for factor in form.sequence.factors):
+        yield ROOT_SUM_NOTE
+
+
 def _legend(entries: Iterable[Entry], abridged: bool) -> Iterator[Block]:
     forms = [entry for entry in entries if isinstance(entry, ClosedForm)]
     if corrected := [form for form in forms if form.sequence.corrections]:
@@ -80,10 +86,19 @@ def _legend(entries: Iterable[Entry], abridged: bool) -> Iterator[Block]:
             lay.variable(corrected[0].index), lay.EQUALS, spell(Rational(len(corrected[0].sequence.corrections) - 1))
         )
         yield paragraph("A bracket such as {} is 1 when {} and 0 otherwise.", lay.Fence(case, "[]"), case)
-    if any(len(factor) > 3 for form in forms for factor in form.sequence.factors):
-        yield ROOT_SUM_NOTE
+    yield from _roots_legend(forms)
     if abridged:
         yield SHORTENED_NOTE
+
+
+def _with_early_values(name: Layout, form: ClosedForm) -> Iterator[Block]:
+    """The formula for later times, then the values that it misses."""
+    n, first = lay.variable(form.index), len(form.sequence.corrections)
+    times = [lay.run(n, lay.EQUALS, spell(Rational(k))) for k in range(first)]
+    early = [say("{} at {}", spell(value), time) for value, time in zip(form.sequence.terms(first), times)]
+    yield display(lay.run(name, lay.EQUALS, spell_eventually(form)))
+    yield paragraph("for {}. The value is {}.", lay.run(n, lay.Sign("≥"), spell(Rational(first))), enumerated(early))
+    yield from _roots_legend([form])
 
 
 @dataclass(frozen=True)
@@ -108,6 +123,9 @@ class SingleValue(Shape):
 
     def blocks(self) -> Iterator[Block]:
         in_full = _fits([self.entry])
+        if in_full and isinstance(self.entry, ClosedForm) and 0 < len(self.entry.sequence.corrections) <= _MOST_EARLY:
+            yield from _with_early_values(self.name, self.entry)
+            return
         yield display(_equation(self.name, self.entry, in_full))
         yield from _legend([self.entry], not in_full)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from exactmc.derivation import layout as lay
-from exactmc.derivation.blocks import Block, Heading, Paragraph, enumerated, paragraph
+from exactmc.derivation.blocks import Block, Heading, Paragraph, enumerated, paragraph, say
 from exactmc.derivation.spell import spell
 from exactmc.errors import InputError, blaming, quoted
 from exactmc.greek import GREEK
@@ -90,11 +90,12 @@ class Handout:
         yield Heading((number, *((task.keys["title"],) if "title" in task.keys else answer.title)), 2)
         yield from self._text(task.keys)
         if self.part == "key":
-            yield from answer.blocks("answer", labelled=False)
+            yield from answer.blocks("answer", labelled=False, earlier=(shown, task.id))
             return
-        if "title" in task.keys or "at" in task.keys:
+        if "title" in task.keys or "at" in task.keys or answer.data():
             yield _instruction(task)
         yield from answer.blocks(self.detail, earlier=({} if "at" in task.keys else shown, task.id))
+        yield from text_blocks(task.keys.get("remark", ""))
 
 
 def _instruction(task: Task) -> Paragraph:
@@ -102,9 +103,10 @@ def _instruction(task: Task) -> Paragraph:
         lay.run(lay.variable(standard_name(name)), lay.EQUALS, spell(task.model.read(value)))
         for name, value in task.keys.get("at", {}).items()
     ]
-    if settings:
-        return paragraph("For {}, find {}.", enumerated(settings), task.answer.subject)
-    return paragraph("Find {}.", task.answer.subject)
+    subject, data = task.answer.subject, task.answer.data()
+    verb = "decide" if str(subject[0]).startswith("whether") else "find"
+    opening = say("For {}, {}", enumerated(settings), verb) if settings else verb.capitalize()
+    return paragraph("{}{}{} {}.", data, " " * bool(data), opening, subject)
 
 
 def _letters(symbols: object) -> dict[str, str]:

@@ -33,7 +33,20 @@ from exactmc.sheets.model_keys import (
 from exactmc.sheets.placed import keyed, read_words, standard_key
 from exactmc.sheets.sheet import Claim, Problem, Sheet, Task
 
-_ITEM_KEYS = ("id", "title", "text", "answer", "expect", "correction", "for", "where", "let", "as", *MARKING_KEYS)
+_ITEM_KEYS = (
+    "id",
+    "title",
+    "text",
+    "remark",
+    "answer",
+    "expect",
+    "correction",
+    "for",
+    "where",
+    "let",
+    "as",
+    *MARKING_KEYS,
+)
 
 
 def load(path: str | Path) -> FiniteChain:
@@ -70,7 +83,7 @@ def read_sheet(path: str | Path, defaults: Mapping[str, Any] | None = None) -> S
 
 
 def _with_words(keys: dict[str, Any]) -> dict[str, Any]:
-    return keys | {key: read_words(keys[key], key) for key in ("id", "title", "text") if key in keys}
+    return keys | {key: read_words(keys[key], key) for key in ("id", "title", "text", "remark") if key in keys}
 
 
 def _defines_a_model(keys: Mapping[str, Any]) -> bool:

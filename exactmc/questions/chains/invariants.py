@@ -14,6 +14,7 @@ from exactmc.derivation import layout as lay
 from exactmc.derivation.blocks import Text, say
 from exactmc.derivation.constants import sure_decimal
 from exactmc.derivation.formula import Formula, Quantity, add, formula, multiply, over, scaled, stated, subtract
+from exactmc.derivation.spell import spell
 from exactmc.derivation.steps import Part, calculation, note
 from exactmc.derivation.structure_steps import LogarithmSum, logarithm
 from exactmc.errors import InputError, TooLarge, quoted
@@ -23,6 +24,7 @@ from exactmc.questions.chains.stationary import PI, class_laws, explain_laws
 from exactmc.questions.frame import question
 from exactmc.questions.narration import P, classification, generic, graph_of, inversion
 from exactmc.questions.passage.first_step import fundamental_pair
+from exactmc.shapes.annotated import Information
 from exactmc.shapes.numbers import SingleValue
 
 MAX_KEMENY_STATES = 500
@@ -149,6 +151,7 @@ def entropy_rate(chain: MarkovChain, base: Annotated[object, "of the logarithms:
     scale = 1 if unit is sympy.E else sympy.Add(*_logarithms({Rational(unit.p, unit.q): ONE}))
     value = as_scalar(sympy.Add(*(-term / scale for term in _logarithms(weights))))
     rate = Quantity(lay.Letter("H"), value)
+    words = "in bits" if unit == 2 else "in nats" if unit is sympy.E else say("to the base {}", spell(unit))
 
     def explain() -> Iterator[Part]:
         step = generic(P, "i", "j")
@@ -169,4 +172,4 @@ def entropy_rate(chain: MarkovChain, base: Annotated[object, "of the logarithms:
         )
         yield LogarithmSum(rate, terms, unit, chain.assumptions.region, lead=lead, closing=_roughly(value))
 
-    return Answer(chain, SingleValue(rate.name, value), say("the entropy rate"), explain)
+    return Answer(chain, Information(rate.name, value, unit), say("the entropy rate {}", words), explain)

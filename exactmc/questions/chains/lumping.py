@@ -13,7 +13,7 @@ from exactmc.algebra.scalars import ONE, ZERO, Scalar
 from exactmc.algebra.sparse import Matrix, Vector
 from exactmc.answer import Answer
 from exactmc.derivation import layout as lay
-from exactmc.derivation.blocks import say
+from exactmc.derivation.blocks import Text, enumerated, say
 from exactmc.derivation.formula import Grid, Quantity, Relation, add, equal, multiply, stated
 from exactmc.derivation.steps import Likewise, Part, calculation, note
 from exactmc.derivation.structure_steps import Decision, Refinement, rounds
@@ -62,6 +62,12 @@ class Lumping:
     blocks: Sequence[Sequence[int]]
     labels: Labels
     source: object
+
+    def data(self) -> Text:
+        sets = [graph_of(self.chain).set(block) for block in self.blocks]
+        if isinstance(self.source, Mapping):
+            sets = [lay.run(lay.Word(name), lay.EQUALS, block) for name, block in zip(self.labels.names, sets)]
+        return say("Partition the states into {}.", enumerated(sets))
 
     @staticmethod
     def read(chain: MarkovChain, partition: object) -> "Lumping":
@@ -139,7 +145,14 @@ def lumpable(chain: MarkovChain, partition: Partition) -> Answer:
     lumping = Lumping.read(chain, partition)
     obstacles = Obstacles(list(lumping.gaps.values()), chain.assumptions.region)
     finding, subject = obstacles.finding("lumpable", "The partition"), say("whether the partition is lumpable")
-    return Answer(chain, finding, subject, lambda: lumping.explain(obstacles.witness), obstacles.must_not_vanish)
+    return Answer(
+        chain,
+        finding,
+        subject,
+        lambda: lumping.explain(obstacles.witness),
+        obstacles.must_not_vanish,
+        data=lumping.data,
+    )
 
 
 @question
@@ -157,7 +170,7 @@ def lumped_matrix(chain: MarkovChain, partition: Partition) -> Answer:
         named = matrix.quantity()
         yield Likewise((calculation("", stated(named)),), lead=say("Their common values are the lumped matrix."))
 
-    return Answer(chain, matrix, say("the lumped matrix"), explain)
+    return Answer(chain, matrix, say("the lumped matrix"), explain, data=lumping.data)
 
 
 @question
@@ -184,4 +197,5 @@ def coarsest_lumping(
 
     facts = [ClassFacts(block, block[0] in chain.structure.recurrent, None) for block in last]
     shape = BlockList(chain.states, facts, "The only block is" if len(last) == 1 else "The blocks are", noun="block")
-    return Answer(chain, shape, say("the coarsest lumping"), explain, must_not_vanish)
+    subject = say("the coarsest lumping that refines {}", enumerated(list(map(graph_of(chain).set, first))))
+    return Answer(chain, shape, subject, explain, must_not_vanish)

@@ -21,6 +21,7 @@ from exactmc.notation.events import Comparison, Event, Variable, clauses, join, 
 from exactmc.questions.chains.forward import Pass
 from exactmc.questions.chains.forward_narration import ForwardNarrator, chance_name, event_layout
 from exactmc.questions.frame import question
+from exactmc.questions.given_data import at_each
 from exactmc.shapes.numbers import ShortcutValue, SingleValue
 
 
@@ -226,5 +227,8 @@ def _with_output_prior(model: MarkovChain, event: Event, given: Event, prior: ob
         )
 
     subject = say("the probability {} by the shortcut with assumed output probabilities", posterior.name)
+    data = say(
+        "The shortcut takes each output to have a fixed probability: {}.", at_each(assumed, model.outputs, "for")
+    )
     shape = ShortcutValue(shortcut.name, shortcut.value, SingleValue(posterior.name, posterior.value))
-    return Answer(model, shape, subject, explain, lambda: divisors)
+    return Answer(model, shape, subject, explain, lambda: divisors, data=lambda: data)

@@ -20,7 +20,7 @@ from exactmc.errors import InputError
 from exactmc.models.chain import MarkovChain
 from exactmc.questions.chains.stationary import PI, ClassLaw, class_laws, explain_laws
 from exactmc.questions.frame import Start, question
-from exactmc.questions.narration import P, classification, generic, graph_of
+from exactmc.questions.narration import P, classification, generic, graph_of, origin
 from exactmc.shapes.numbers import MatrixValue
 from exactmc.shapes.outcomes import Finding
 
@@ -230,4 +230,7 @@ def reversed_chain(chain: MarkovChain, start: Start = None) -> Answer:
             ),
         )
 
-    return Answer(chain, matrix if start is None else matrix.part(start), say("the reversed chain"), explain)
+    if start is None:
+        return Answer(chain, matrix, say("the transition matrix of the reversed chain"), explain)
+    subject = say("the law of a step of the reversed chain{}", origin(chain, chain.states.index(start)))
+    return Answer(chain, matrix.part(start), subject, explain)

@@ -30,6 +30,7 @@ from exactmc.questions.passage.first_step import FirstStep
 from exactmc.questions.passage.hitting import H, Hitting, K
 from exactmc.questions.passage.returns import F, M
 from exactmc.shapes.numbers import VectorValue
+from exactmc.shapes.other_forms import leaving_out, with_zeros
 
 _MEAN_STAY = lay.Fraction(lay.Digits("1"), generic(RATE, "i"))
 _JUMPS_DECIDE = note("Where the chain goes does not depend on how long it waits, so we follow the jump chain's steps.")
@@ -91,12 +92,13 @@ def hitting_time(chain: ContinuousChain, to: object, start: object = None) -> An
 
     means: dict[int, Any] = dict.fromkeys(missing, sympy.oo) | times.values
     subject = say("the mean time to reach {}{}", reach.goal(), origin(jumps, reach.start))
-    return Answer(chain, VectorValue(K, chain.states, means).narrowed(start), subject, explain)
+    shape = VectorValue(K, chain.states, means).narrowed(start)
+    return Answer(chain, shape, subject, explain, other_forms=lambda: leaving_out(shape, reach.targets))
 
 
 @variant_of("absorption-time")
 def absorption_time(chain: ContinuousChain, start: object = None) -> Answer:
-    jumps, source = chain.jump_chain, None if start is None else chain.states.index(start)
+    jumps, source = chain.jump_chain, chain.states.index_if_given(start)
     transient = absorption.Absorption(jumps, source).transient
     times, sources = _times(chain, transient, chain.structure.recurrent), transient if source is None else [source]
     vector = VectorValue(K, chain.states.at(sources), dict(enumerate(times.values[i] for i in sources)))
@@ -109,7 +111,8 @@ def absorption_time(chain: ContinuousChain, start: object = None) -> Answer:
         yield from _explain_times(chain, times, K, source)
 
     subject = say("the mean time to absorption{}", origin(jumps, source))
-    return Answer(chain, vector if source is None else vector.at(0), subject, explain)
+    shape = vector if source is None else vector.at(0)
+    return Answer(chain, shape, subject, explain, other_forms=lambda: with_zeros(shape, chain.states))
 
 
 @variant_of("return-probability")

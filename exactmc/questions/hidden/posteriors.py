@@ -1,6 +1,6 @@
 """What the outputs of a hidden model say about its states: likelihood, filtering, smoothing and prediction."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, TypeAlias
 
@@ -22,6 +22,7 @@ from exactmc.questions.hidden.observations import Observations, Observed, PriorB
 from exactmc.questions.narration import transition_quantity
 from exactmc.shapes.base import Shape
 from exactmc.shapes.numbers import MatrixValue, SingleValue, VectorValue
+from exactmc.shapes.other_forms import turned
 
 Time: TypeAlias = Annotated[object, "only the row for this time"]
 
@@ -51,6 +52,10 @@ class _Rows:
             yield from self.narrator.forward(rows)
         else:
             yield from self.narrator.forward_to(self.only, rows[0])
+
+    def answer(self, letter: str, rows: Sequence[Row], noun: str, explain: Callable[[], Iterator[Part]]) -> Answer:
+        shape = self.shape(letter, rows)
+        return Answer(self.seen.model, shape, self.subject(noun), explain, other_forms=lambda: turned(shape))
 
     def shape(self, letter: str, rows: Sequence[Row]) -> Shape:
         if self.only is None:
@@ -85,7 +90,7 @@ def forward_table(
     """For each time and state, the probability of that state together with the outputs so far."""
     asked = _Rows(model, observed, time, prior_before)
     rows = asked.forward()
-    return Answer(model, asked.shape("α", rows), asked.subject("forward weights"), lambda: asked.explain_forward(rows))
+    return asked.answer("α", rows, "forward weights", lambda: asked.explain_forward(rows))
 
 
 @question
@@ -103,7 +108,7 @@ def backward_table(
         else:
             yield from asked.narrator.backward_to(asked.only, rows[0])
 
-    return Answer(model, asked.shape("β", rows), asked.subject("backward weights"), explain)
+    return asked.answer("β", rows, "backward weights", explain)
 
 
 def _filtering_definition() -> Part:
@@ -132,7 +137,7 @@ def filtering(
         yield _filtering_definition()
         yield from folded((asked.narrator.filtered(*item) for item in enumerate(rows, asked.only or 0)), len(rows))
 
-    return Answer(model, asked.shape("f", list(map(normalised, rows))), asked.subject("filtered law"), explain)
+    return asked.answer("f", list(map(normalised, rows)), "filtered law", explain)
 
 
 @question
@@ -160,7 +165,7 @@ def smoothing(
         yield from narrator.smoothed(k, forward[0], backward[0], whole.value)
 
     laws = [normalised(entrywise(*pair)) for pair in zip(forward, backward)]
-    return Answer(model, asked.shape("γ", laws), asked.subject("smoothed law"), explain)
+    return asked.answer("γ", laws, "smoothed law", explain)
 
 
 @question

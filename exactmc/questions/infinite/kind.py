@@ -85,7 +85,7 @@ def recurrence(
         listed = tuple((case.condition, case.kind) for case in cases) if outcome == DEPENDS else ()
         sentence = "It depends on the parameters." if listed else f"The chain is {outcome.replace('-', ' ')}."
         shape = CasesFinding(name, outcome, (sentence,), (*KINDS, DEPENDS), cases=listed)
-        subject = say("the kind of recurrence")
+        subject = say("whether the chain is transient, null recurrent or positive recurrent")
     else:
         wanted = read_choice(kind, (*KINDS, "recurrent"), "kind")
         shape = _values_for(chain, [case for case in cases if case.kind.endswith(wanted)], name)

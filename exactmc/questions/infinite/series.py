@@ -86,7 +86,8 @@ class Terms:
         claim, k, total = self.claim, self.k, Local(self.sum_name, self.total())
         if not self.ratio.has(k):
             yield calculation(
-                "It is a geometric series:", claim(total, Quotient(term(1), term(1 - self.ratio)), total.value)
+                say("The series {} is geometric:", self.sum_name),
+                claim(total, Quotient(term(1), term(1 - self.ratio)), total.value),
             )
         elif (factor := self.series.tail_factor()) is not None:
 
@@ -94,7 +95,7 @@ class Terms:
                 return Local(named(Letter("y"), at), self._in_k(factor, at))
 
             yield calculation(
-                say("To sum it, take {}. Substituting shows that", claim(y(k), self._in_k(factor))),
+                say("To find {}, take {}. Substituting shows that", self.sum_name, claim(y(k), self._in_k(factor))),
                 claim(y(k), add([term(1), times(self.ratio, y(k + 1))])),
             )
             rest = [lay.multiplied([y(at).layout(), named(self.symbol, at)]) for at in (k, k + 1)]

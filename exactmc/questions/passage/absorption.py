@@ -21,6 +21,7 @@ from exactmc.questions.frame import Start, question
 from exactmc.questions.narration import all_equal, classification, generic, graph_of, inversion, namer, origin
 from exactmc.questions.passage.first_step import FirstStep, Method, fundamental_pair, uses_inverse
 from exactmc.shapes.numbers import MatrixValue, VectorValue
+from exactmc.shapes.other_forms import with_zeros
 
 B, N, T = Letter("B"), Letter("N"), Letter("t")
 _LEAVES = "The chain is finite, so it is sure to leave the transient states."
@@ -133,7 +134,7 @@ def absorption_probabilities(chain: MarkovChain, start: Start = None, method: Me
     >>> absorption_probabilities(walk).value
     Matrix([[1/3, 2/3]])
     """
-    source, by_inverse = None if start is None else chain.states.index(start), uses_inverse(method)
+    source, by_inverse = chain.states.index_if_given(start), uses_inverse(method)
     absorption = Absorption(chain, source)
     sources = absorption.transient if source is None else [source]
     matrix = MatrixValue(B, chain.states.at(sources), absorption.groups, list(map(absorption.law_from, sources)))
@@ -157,7 +158,7 @@ def absorption_time(chain: MarkovChain, start: Start = None, method: Method = "f
     >>> absorption_time(MarkovChain([["3/4", "1/4"], [0, 1]]), start=0).value
     4
     """
-    source, by_inverse = None if start is None else chain.states.index(start), uses_inverse(method)
+    source, by_inverse = chain.states.index_if_given(start), uses_inverse(method)
     transient = Absorption(chain, source).transient
     times = absorption_times(chain, transient)
     sources = transient if source is None else [source]
@@ -173,7 +174,8 @@ def absorption_time(chain: MarkovChain, start: Start = None, method: Method = "f
         yield from times.explain(chain, T, lead, source, by_inverse)
 
     subject = say("the mean time to absorption{}", origin(chain, source))
-    return Answer(chain, vector if source is None else vector.at(0), subject, explain)
+    shape = vector if source is None else vector.at(0)
+    return Answer(chain, shape, subject, explain, other_forms=lambda: with_zeros(shape, chain.states))
 
 
 @question
@@ -184,7 +186,7 @@ def fundamental_matrix(chain: MarkovChain, start: Start = None) -> Answer:
     Matrix([[4]])
     """
     transient = chain.structure.transient
-    source = None if start is None else chain.states.index(start)
+    source = chain.states.index_if_given(start)
     if source in chain.structure.recurrent:
         raise InputError(f"{quoted(start)} is recurrent, so it has no row in the fundamental matrix", at=start)
     solved = inverse_rows(chain.rows, transient, source)

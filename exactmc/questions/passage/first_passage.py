@@ -75,7 +75,8 @@ def _law(chain: MarkovChain, to: object, steps: object, start: object, returning
 
     count = say("{}{} step{}", "more than " * tail, time_layout(time), "s" * (time != 1))
     subject = say("the probability that {} takes {}", words, count)
-    return Answer(chain, SingleValue(result.name, result.value), subject, explain, indices=indices_of(time))
+    shape, moot = SingleValue(result.name, result.value), not tail and targets.isdisjoint(law)
+    return Answer(chain, shape, subject, explain, indices=indices_of(time), time_0_is_moot=moot)
 
 
 @question

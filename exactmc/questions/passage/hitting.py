@@ -6,7 +6,7 @@ which states cannot reach the target, and which cannot miss it.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Annotated, Any
 
 import sympy
@@ -27,7 +27,9 @@ from exactmc.questions.frame import Start, Targets, question
 from exactmc.questions.narration import all_equal, generic, graph_of, namer, origin
 from exactmc.questions.passage.first_step import FirstStep, Method, uses_inverse
 from exactmc.questions.walks.cube_hitting import CubeHitting
+from exactmc.shapes.base import Shape
 from exactmc.shapes.numbers import VectorValue
+from exactmc.shapes.other_forms import leaving_out
 
 G, H, K = Letter("g"), Letter("h"), Letter("k")
 
@@ -49,7 +51,7 @@ class Hitting:
             raise InputError("name at least one state to reach", at=to)
         if both := targets & avoided:
             raise InputError(f"{quoted(chain.states[min(both)])} is both to be reached and avoided", at=avoid)
-        return Hitting(chain, targets, avoided, None if start is None else chain.states.index(start))
+        return Hitting(chain, targets, avoided, chain.states.index_if_given(start))
 
     @cached_property
     def relevant(self) -> list[int]:
@@ -199,7 +201,12 @@ def hitting_probability(
     hitting, by_inverse = Hitting.read(chain, to, avoid, start), uses_inverse(method)
     shape = VectorValue(H, chain.states, hitting.probabilities.values).narrowed(start)
     subject = say("the probability of reaching {}{}", hitting.goal(), origin(chain, hitting.start))
-    return Answer(chain, shape, subject, lambda: hitting.explain_probabilities(H, by_inverse))
+
+    def shorter() -> Iterator[Shape]:
+        absorbing = (i for i, row in enumerate(chain.rows) if row.keys() == {i})
+        return leaving_out(shape, hitting.targets, {*hitting.targets, *absorbing})
+
+    return Answer(chain, shape, subject, lambda: hitting.explain_probabilities(H, by_inverse), other_forms=shorter)
 
 
 @question
@@ -230,7 +237,8 @@ def hitting_time(
         shape = VectorValue(K, chain.states, cube.times()).narrowed(start)
         return Answer(chain, shape, subject, lambda: cube.explain(K, hitting.start))
     shape = VectorValue(K, chain.states, hitting.mean_times()).narrowed(start)
-    return Answer(chain, shape, subject, lambda: hitting.explain_times(K, by_inverse))
+    shorter = partial(leaving_out, shape, hitting.targets)
+    return Answer(chain, shape, subject, lambda: hitting.explain_times(K, by_inverse), other_forms=shorter)
 
 
 def _time_given_hit(hitting: Hitting, subject: Text, start: object, by_inverse: bool) -> Answer:

@@ -19,7 +19,7 @@ from exactmc.models.chain import MarkovChain
 from exactmc.notation.entries import read_choice
 from exactmc.questions.chains.stationary import ClassLaw, class_laws, explain_laws
 from exactmc.questions.frame import Start, State, question
-from exactmc.questions.narration import all_equal, classification, generic, graph_of, inversion, namer
+from exactmc.questions.narration import all_equal, classification, generic, graph_of, inversion, namer, origin
 from exactmc.questions.passage.absorption import absorption_times
 from exactmc.questions.passage.first_step import fundamental_pair
 from exactmc.questions.passage.hitting import H, Hitting, K
@@ -173,7 +173,8 @@ def passage_times(chain: MarkovChain, start: Start = None) -> Answer:
             map(column, range(size)), 4 if size <= 4 else 2, "The other columns are found in the same way."
         )
 
-    return Answer(chain, matrix if start is None else matrix.part(start), say("the mean passage times"), explain)
+    subject = say("the mean passage times{}", origin(chain, chain.states.index_if_given(start)))
+    return Answer(chain, matrix if start is None else matrix.part(start), subject, explain)
 
 
 def _fill_times_into(law: ClassLaw, rows: list[dict[int, Any]]) -> None:

@@ -1,13 +1,13 @@
 """Rewards, earned on each step out of a state: their total, their discounted total and their long-run average."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, TypeAlias
 
 from exactmc.algebra.region import Inequality
 from exactmc.algebra.scalars import ONE, ZERO, RationalFunction
 from exactmc.algebra.sparse import Vector, dot
 from exactmc.answer import Answer
-from exactmc.derivation.blocks import say
+from exactmc.derivation.blocks import Text, say
 from exactmc.derivation.formula import Quantity, equal, linear, stated
 from exactmc.derivation.layout import Letter
 from exactmc.derivation.steps import Part, calculation, note
@@ -15,6 +15,7 @@ from exactmc.errors import InputError, quoted
 from exactmc.models.chain import MarkovChain
 from exactmc.questions.chains.stationary import class_laws, explain_laws
 from exactmc.questions.frame import Start, question
+from exactmc.questions.given_data import at_each
 from exactmc.questions.narration import classification, generic, graph_of, namer, origin
 from exactmc.questions.passage.earnings import Earnings, V, class_gain
 from exactmc.questions.passage.first_step import FirstStep
@@ -27,7 +28,11 @@ G = Letter("g")
 
 
 def _read(chain: MarkovChain, reward: object, start: object) -> tuple[Vector, int | None]:
-    return chain.read_vector(reward, chain.states, "the reward"), None if start is None else chain.states.index(start)
+    return chain.read_vector(reward, chain.states, "the reward"), chain.states.index_if_given(start)
+
+
+def _stating(chain: MarkovChain, rewards: Vector) -> Callable[[], Text]:
+    return lambda: say("A step earns {}.", at_each(rewards, chain.states, "from"))
 
 
 @question
@@ -53,7 +58,7 @@ def total_reward(
 
     shape = VectorValue(V, chain.states, earnings.values).narrowed(start)
     subject = say("the mean total reward{}{}", origin(chain, source), until)
-    return Answer(chain, shape, subject, explain, earnings.must_not_vanish)
+    return Answer(chain, shape, subject, explain, earnings.must_not_vanish, data=_stating(chain, rewards))
 
 
 @question
@@ -83,9 +88,9 @@ def discounted_reward(
         lead = "The first reward counts in full, and all that follows is multiplied by {}. As that is below 1, "
         yield from system.explain(chain, V, say(lead + "there is exactly one solution of", factor), source)
 
-    subject = say("the mean reward{} with the discount {}", origin(chain, source), factor)
+    subject = say("the mean discounted reward{}, with the discount factor {}", origin(chain, source), factor)
     shape = VectorValue(V, chain.states, system.values).narrowed(start)
-    return Answer(chain, shape, subject, explain, further=further)
+    return Answer(chain, shape, subject, explain, further=further, data=_stating(chain, rewards))
 
 
 @question
@@ -132,4 +137,5 @@ def long_run_reward(chain: MarkovChain, reward: Reward, start: Start = None) -> 
             terms = ((law_at_0[i], Quantity(name(i), system.values[i])) for i in sorted(law_at_0))
             yield calculation("From the initial law,", stated(Quantity(*next(shape.claims())), linear(ZERO, terms)))
 
-    return Answer(chain, shape, say("the long-run reward per step{}", origin(chain, source)), explain)
+    subject = say("the long-run reward per step{}", origin(chain, source))
+    return Answer(chain, shape, subject, explain, data=_stating(chain, rewards))

@@ -23,6 +23,7 @@ from exactmc.questions.chains.moments import LessSquare, Values
 from exactmc.questions.chains.readout import M, time_layout
 from exactmc.questions.chains.stationary import class_laws, explain_laws
 from exactmc.questions.frame import question
+from exactmc.questions.given_data import at_each
 from exactmc.questions.narration import classification
 from exactmc.questions.passage.earnings import class_gain
 from exactmc.questions.passage.first_passage import From, start_words
@@ -48,8 +49,8 @@ def _definition(window: Window, values: object) -> Part:
     state = lay.Scripts(Letter("X"), Letter("k"))
     if values is None:
         return note("The estimate {} is the average of {} over {}.", R, state, window.words)
-    words = "Write {} for the given values. The estimate {} is the average of {} over {}."
-    return note(words, F, R, lay.run(F, lay.Fence(state)), window.words)
+    words = "The estimate {} is the average of {} over {}, where {} has the given values."
+    return note(words, R, lay.run(F, lay.Fence(state)), window.words, F)
 
 
 def _sum_note(window: Window, holds: str, *arguments: object) -> Part:
@@ -87,8 +88,15 @@ def _mean(window: Window, f: Row) -> _Mean:
     return _Mean(mean, explain, (whole,))
 
 
-def _subject(what: str, window: Window, start: object) -> Text:
-    return say(f"the {what} of the average over {{}}{{}}", window.words, start_words(window.chain, start))
+def _subject(what: str, window: Window, values: object, start: object) -> Text:
+    averaged = () if values is None else say(" of {}", F)
+    return say("the {} of the average{} over {}{}", what, averaged, window.words, start_words(window.chain, start))
+
+
+def _stating(answer: Answer, window: Window, values: object) -> Answer:
+    if values is not None:
+        answer.data = lambda: say("Let {} be {}.", F, at_each(window.function(values), window.chain.states))
+    return answer
 
 
 @question
@@ -107,7 +115,8 @@ def estimator_mean(
         yield from (_definition(window, values), *mean.explain())
 
     shape = SingleValue(mean.quantity.name, mean.quantity.value)
-    return window.answer(shape, _subject("mean", window, start), explain, *mean.sums)
+    answer = window.answer(shape, _subject("mean", window, values, start), explain, *mean.sums)
+    return _stating(answer, window, values)
 
 
 @question
@@ -134,7 +143,10 @@ def estimator_bias(
         yield calculation("What is estimated is the stationary mean", weighting)
         yield calculation("The bias is the difference:", stated(bias, gap))
 
-    return window.answer(SingleValue(bias.name, bias.value), _subject("bias", window, start), explain, *mean.sums)
+    answer = window.answer(
+        SingleValue(bias.name, bias.value), _subject("bias", window, values, start), explain, *mean.sums
+    )
+    return _stating(answer, window, values)
 
 
 @question
@@ -170,4 +182,5 @@ def estimator_variance(
         yield calculation(lead, stated(spread, difference), stated(variance, working))
 
     shape = SingleValue(variance.name, variance.value)
-    return window.answer(shape, _subject("variance", window, start), explain, whole, square, spread)
+    answer = window.answer(shape, _subject("variance", window, values, start), explain, whole, square, spread)
+    return _stating(answer, window, values)

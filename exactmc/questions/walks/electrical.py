@@ -10,7 +10,7 @@ import sympy
 from exactmc.algebra.scalars import ONE, ZERO, Scalar, total
 from exactmc.algebra.sparse import Row, Vector
 from exactmc.answer import Answer
-from exactmc.derivation.blocks import enumerated, say
+from exactmc.derivation.blocks import Text, enumerated, say
 from exactmc.derivation.formula import Quantity, add, equal, multiply, scaled, stated, subtract
 from exactmc.derivation.graph_facts import Reachable, Unreachable
 from exactmc.derivation.layout import Letter
@@ -95,19 +95,26 @@ class Circuit:
     def potential(self, vertex: int) -> Quantity:
         return Quantity(namer(self.walk, PHI)(vertex), self.potentials[vertex])
 
+    def data(self) -> Text:
+        ground = graph_of(self.walk).word(self.ground)
+        words = "Feed in the current {}, and let it leave at {}, which is held at the potential {}."
+        return say(words, self._sources(), ground, self.level)
+
+    def _sources(self) -> Text:
+        return enumerated([say("{} at {}", x, graph_of(self.walk).word(i)) for i, x in self.entering.items()] or ["0"])
+
     def explain(self, last: int | None = None) -> Iterator[Part]:
         walk, graph = self.walk, graph_of(self.walk)
-        sources = [say("{} at {}", x, graph.word(i)) for i, x in self.entering.items()]
         flow = say(
             "The current that enters is {}, and any balance leaves at {}. ",
-            enumerated(sources),
+            self._sources(),
             graph.word(self.ground),
         )
         yield calculation(
             say(
                 "Take each edge as a resistor with {}. {}Let {} be the potential at {}, with {}.",
                 "resistance 1" if walk.is_unweighted else "the given conductance",
-                flow if sources else (),
+                flow if self.entering else (),
                 *(generic(PHI, "i"), Letter("i"), stated(self.potential(self.ground))),
             )
         )
@@ -169,7 +176,7 @@ def potentials(
         if state is None
         else say("the potential at {}", graph_of(walk).word(walk.states.index(state)))
     )
-    return Answer(walk, shape.narrowed(state), subject, explain)
+    return Answer(walk, shape.narrowed(state), subject, explain, data=circuit.data)
 
 
 @question
@@ -211,10 +218,11 @@ def currents(
                 yield Likewise((back,), lead=say("In the other direction, each has the opposite sign."))
 
     if edge is None:
-        return Answer(walk, MatrixValue(CURRENT, walk.states, walk.states, rows), say("the currents"), explain)
+        table = MatrixValue(CURRENT, walk.states, walk.states, rows)
+        return Answer(walk, table, say("the currents"), explain, data=circuit.data)
     only = current(*wanted[0])
     subject = say("the current from {} to {}", *map(graph_of(walk).word, wanted[0]))
-    return Answer(walk, SingleValue(only.name, only.value), subject, explain)
+    return Answer(walk, SingleValue(only.name, only.value), subject, explain, data=circuit.data)
 
 
 @dataclass(frozen=True)

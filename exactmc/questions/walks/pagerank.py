@@ -72,7 +72,7 @@ def pagerank(
     def explain() -> Iterator[Part]:
         graph = graph_of(chain)
         yield note(
-            "With probability {} the surfer follows a link, and otherwise jumps to a page chosen uniformly.", follow
+            "The damping factor is {}, and the rank of a page is the surfer's long-run share of time there.", follow
         )
         if isinstance(chain, RandomWalk) and not chain.directed:
             yield note("The graph is undirected, so each edge is a link in both directions.")
@@ -96,4 +96,7 @@ def pagerank(
     subject = say(
         "the PageRank{}", () if state is None else say(" of {}", graph_of(chain).word(chain.states.index(state)))
     )
-    return Answer(chain, ranks.narrowed(state), subject, explain, further=conditions)
+    surfing = say(
+        "With probability {} a surfer follows a link, and otherwise jumps to a page chosen uniformly.", follow
+    )
+    return Answer(chain, ranks.narrowed(state), subject, explain, further=conditions, data=lambda: surfing)
