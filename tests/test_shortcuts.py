@@ -11,10 +11,10 @@ import exactmc as mc
 from exactmc.algebra.resolvent import solve_resolvent, suits_resolvent
 from exactmc.algebra.scalars import ONE, ZERO, Rational, parameter, total
 from exactmc.algebra.solve import solve_fixed_point
-from exactmc.algebra.sparse import Matrix, Vector, vector_times
+from exactmc.algebra.sparse import Matrix, Vector, long_total, vector_times
 from exactmc.algebra.words import Word
 from exactmc.derivation import layout as lay
-from exactmc.derivation.formula import Quantity, equal, stated
+from exactmc.derivation.formula import Quantity, add, equal, stated
 from exactmc.derivation.steps import Result, calculation, first_few, tabulated, verify
 from exactmc.errors import FalseStep
 
@@ -49,6 +49,8 @@ def test_long_denominators_are_taken_out_of_a_product(seed):
     unrelated = {i: Rational(1, random.getrandbits(900)) for i in range(8)}
     for vector in (related, unrelated, related | {7: parameter("p")}):
         assert vector_times(vector, rows) == plain_product(vector, rows)
+        assert add(vector.values()).evaluate() == total(vector.values())
+    assert long_total(related.values()) == total(related.values())
 
 
 @pytest.mark.parametrize("length", [0, 7, 8, 10, 37, 1000, 1025])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -37,18 +37,25 @@ class Vector(dict[int, Scalar]):
 
 
 def vector_times(vector: Row, rows: Rows) -> Vector:
-    if len(vector) >= _FEWEST_CLEARED and (common := _long_denominator(vector, rows)):
+    wide = len(vector) >= _FEWEST_CLEARED and len(rows[next(iter(vector))]) >= _FEWEST_CLEARED
+    if wide and (common := _long_denominator(vector.values())):
         return _termwise(Vector(vector) * common, rows) * (ONE / common)
     return _termwise(vector, rows)
 
 
-def _long_denominator(vector: Row, rows: Rows) -> Scalar | None:
+def long_total(terms: Collection[Any]) -> Rational | None:
+    """The sum of many fractions that nearly share a long denominator; None for any other terms."""
+    common = _long_denominator(terms) if len(terms) >= _FEWEST_CLEARED else None
+    return None if common is None else sum(term.p * (common.p // term.q) for term in terms) / common
+
+
+def _long_denominator(values: Collection[object]) -> Rational | None:
     """A long denominator that the entries nearly share. Taking it out leaves one long gcd per entry, not per term."""
-    i, first = next(iter(vector.items()))
-    if len(rows[i]) < _FEWEST_CLEARED or not isinstance(first, Rational) or first.q.bit_length() < _LONG_BITS:
+    first = next(iter(values))
+    if not isinstance(first, Rational) or first.q.bit_length() < _LONG_BITS:
         return None
     common, longest = first.q, 2 * first.q.bit_length()
-    for value in vector.values():
+    for value in values:
         if not isinstance(value, Rational) or (common := common.lcm(value.q)).bit_length() > longest:
             return None
     return Rational(common)

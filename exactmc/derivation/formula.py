@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 from exactmc.algebra.dense import determinant, solve_dense
 from exactmc.algebra.powers import times_power
 from exactmc.algebra.scalars import ONE, ZERO, Rational, Scalar
-from exactmc.algebra.sparse import Matrix
+from exactmc.algebra.sparse import Matrix, long_total
 from exactmc.derivation import layout as lay
 from exactmc.derivation.layout import Layout, Sign, Word
 from exactmc.derivation.spell import Entry, spell
@@ -146,7 +146,8 @@ class Sum(Formula):
     terms: tuple[Formula, ...]
 
     def evaluate(self) -> Any:
-        return reduce(operator.add, (term.evaluate() for term in self.terms)) if self.terms else ZERO
+        values = [term.evaluate() for term in self.terms] or [ZERO]
+        return reduce(operator.add, values) if (found := long_total(values)) is None else found
 
     def layout(self) -> Layout:
         shown = lay.abridged(self.terms, MOST_TERMS_SHOWN)
