@@ -59,7 +59,10 @@ def blaming(culprit: object, context: str = "") -> Iterator[None]:
 
 
 def shortened(value: object, length: int = 60) -> str:
-    text = str(value)
+    try:
+        text = str(value)
+    except ValueError:  # Python will not write an int of more than 4,300 digits
+        return "a very long number"
     return text if len(text) <= length else f"{text[: length - 20]}...{text[-17:]}"
 
 

@@ -6,8 +6,10 @@ from exactmc.algebra.constants import sign_of
 from exactmc.algebra.convert import to_sympy
 from exactmc.algebra.enclosure import NoEnclosure
 from exactmc.algebra.scalars import Rational
-from exactmc.errors import InputError, blaming, quoted
+from exactmc.errors import InputError, TooLarge, blaming, quoted
 from exactmc.notation.entries import EntryReader
+
+MAX_CONSTANT_DIGITS = 100
 
 
 def read_rational(given: object, what: str) -> Rational:
@@ -22,6 +24,9 @@ def read_positive_constant(given: object, what: str) -> sympy.Expr:
     read = EntryReader()
     with blaming(given):
         value = read.expression(given) if isinstance(given, str | sympy.Expr) else to_sympy(read(given))
+    # It may go into an exponential, whose bounds cost more with every digit.
+    if any(max(abs(number.p), number.q) > 10**MAX_CONSTANT_DIGITS for number in value.atoms(sympy.Rational)):
+        raise TooLarge(f"{what} may have at most {MAX_CONSTANT_DIGITS} digits", at=given)
     try:
         if value.is_number and value.is_real and sign_of(value) > 0:
             return value

@@ -7,7 +7,7 @@ from itertools import count
 
 from exactmc.algebra.distances import farthest_row, is_negative, longest_bits
 from exactmc.algebra.powers import times_power
-from exactmc.algebra.scalars import ONE, Scalar, total
+from exactmc.algebra.scalars import ONE, RationalFunction, Scalar, bulk, total
 from exactmc.algebra.sparse import Matrix, Row, Vector, vector_times
 from exactmc.derivation import layout as lay
 from exactmc.derivation.blocks import Text, say
@@ -174,7 +174,8 @@ class Approach:
         for time in tracked(count(int(self.averaged)), "distance, times"):
             yield time, sums * (ONE / time) if self.averaged else laws
             products = sum(len(step.rows[j]) + 3 for row in laws.rows for j in row)
-            work += (20 + products) * (1 + longest_bits(laws) // 500)
+            formulas = max((bulk(x) for x in laws.entries() if isinstance(x, RationalFunction)), default=0)
+            work += (20 + products) * (1 + longest_bits(laws) // 500 + formulas)
             if work > _MOST_STEP_WORK:
                 raise TooLarge(
                     f"the exact laws are followed one step at a time, and the work allowed ends at time {time:,}"
