@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Annotated, TypeAlias
 
 from exactmc.algebra.scalars import MAX_BITS, ONE, ZERO, Rational, Scalar, common_denominator, product, total
-from exactmc.algebra.sparse import Matrix, Row, Vector, vector_times
+from exactmc.algebra.sparse import Matrix, Row, Vector, long_total, vector_times
 from exactmc.algebra.words import Word
 from exactmc.errors import InputError, TooLarge, quoted
 from exactmc.labels import Labels
@@ -150,7 +150,7 @@ class Observations:
 
 
 def normalised(row: Row) -> Vector:
-    return Vector(row) * (ONE / total(row.values()))
+    return Vector(row) * (ONE / (long_total(row.values()) or total(row.values())))
 
 
 def entrywise(row: Row, other: Row) -> Vector:
