@@ -1,6 +1,7 @@
 """Commute and cover times on complete graphs and paths whose size is a letter."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import sympy
 
@@ -23,7 +24,8 @@ C = Letter("C")
 
 def _times(within: Range, *journeys: tuple[list[Scalar], Scalar]) -> list[Answer]:
     """The hitting time of each set of targets from its start, whose range becomes part of this one."""
-    answers = [hitting_time(within.chain, to, start) for to, start in journeys]
+    chain: Any = within.chain  # answered by a variant, which the question's annotation does not name
+    answers = [hitting_time(chain, to, start) for to, start in journeys]
     for answer in answers:
         for fact in answer.further:
             within.need(fact.side)
