@@ -69,6 +69,11 @@ def test_an_answers_own_value_is_exact(name):
     assert answer.check(answer.value) == answer.check(answer.to_json()["value"]) == "exact"
 
 
+def test_feedback_gives_a_root_without_a_formula_as_a_decimal():
+    gap = mc.spectral_gap(mc.MarkovChain("[1/2 1/2 0 0; 1/2 0 1/2 0; 0 1/2 0 1/2; 0 0 1 0]"))
+    assert gap.check("1/2").feedback == "Not right. The answer is about 0.3765."  # 1 − cos(2π/7)
+
+
 def test_python_values():
     pi = mc.stationary(WEATHER)
     assert [pi.check(x) for x in ([Fraction(5, 6), Fraction(1, 6)], {"rainy": 0.17, "sunny": 0.83})] == [

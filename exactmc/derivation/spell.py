@@ -137,7 +137,7 @@ class _Speller:
     def root(self, node: Any) -> Layout:
         """Roots are counted from the least real one up, and the complex ones come last."""
         polynomial = self.sum(node.expr, descending=True)
-        return Fence(lay.run(Function(f"root {node.index + 1}"), Sign("of"), polynomial), "[]")
+        return lay.run(Scripts(Function("root"), Digits(str(node.index + 1))), Fence(polynomial))
 
     def function(self, name: str, arguments: list[Layout]) -> Layout:
         if name in _BRACKETS:

@@ -76,7 +76,7 @@ class Examiner(Judge):
         if not forms or self._plainly(text, self.shape, starting_at(scope, index := forms[0].index, 1)) != EXACT:
             return None
         if self.time_0_is_moot:
-            return Verdict(EXACT, f"Right, for {index} ≥ 1.")
+            return Verdict(EXACT, f"Right. This time is never 0, so only {index} ≥ 1 counts.")
         return Verdict(UNDECIDED, f"A person should look at this. It is right for {index} ≥ 1, but not at {index} = 0.")
 
     def _information(self, text: str, shape: Information, scope: Scope, hint: bool) -> Verdict:

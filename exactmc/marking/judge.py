@@ -7,15 +7,18 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+import sympy
+
 from exactmc.algebra.scalars import Rational, RationalFunction, bulk
 from exactmc.algebra.sparse import Matrix
 from exactmc.deadline import OutOfTime, deadline
 from exactmc.derivation import layout as lay
+from exactmc.derivation.constants import sure_decimal
 from exactmc.derivation.spell import Entry, spell
 from exactmc.errors import InputError, shortened
 from exactmc.labels import Labels
 from exactmc.marking import splitting
-from exactmc.marking.entries import NO_VALUE, Judgement, Scope, judge_entry, read_entry, starting_at, worst
+from exactmc.marking.entries import NO_VALUE, Judgement, Scope, judge_entry, read_entry, worst
 from exactmc.marking.families import judge_family
 from exactmc.marking.mistakes import Mistake, slips
 from exactmc.marking.parameter_sets import judge_parameter_set
@@ -24,6 +27,7 @@ from exactmc.marking.verdict import EXACT, IMPRECISE, ROUNDED, UNDECIDED, UNREAD
 from exactmc.marking.words import judge_classes, judge_finding, judge_paths, read_states
 from exactmc.render.text import inline
 from exactmc.shapes.base import Shape
+from exactmc.shapes.collections import RootList
 from exactmc.shapes.numbers import MatrixValue, NoValue, SingleValue, VectorValue
 from exactmc.shapes.outcomes import BestPaths, Finding
 from exactmc.shapes.parameter_sets import ParameterSet
@@ -40,10 +44,6 @@ _OPENINGS = {
     WRONG: "Not right.",
     UNDECIDED: "A person should look at this.",
 }
-_RANGE = re.compile(
-    r"[,;\s]+\(?(?:for\s+)?(?:all\s+|any\s+|every\s+)?([a-z])\s*(?:(>=|≥|\\geq?|>)\s*(\d{1,3})"
-    r"|=\s*0,\s*1,[\d, ]*(?:\.\.\.|…))\)?$|\s+for all [a-z]$"
-)
 
 
 @dataclass(frozen=True)
@@ -91,22 +91,14 @@ class Judge:
     def _explained(self, text: str, hint: bool) -> Verdict:
         if not text:
             raise InputError("there is no answer")
-        scope, limited = self.scope, _RANGE.search(text) if self.scope.domain.least else None
-        text = text[: limited.start()] if limited else text
-        outcome = _compare(text, self.shape, scope)
-        if outcome.judgement.kind == WRONG and limited and limited[3] and limited[1] in scope.domain.least:
-            later = starting_at(scope, limited[1], int(limited[3]) + (limited[2] == ">"))
-            if _compare(text, self.shape, later).judgement.kind == EXACT:
-                return Verdict(
-                    UNDECIDED, f"{_OPENINGS[UNDECIDED]} It is right in the range that it states, but not before."
-                )
+        outcome = _compare(text, self.shape, self.scope)
         kind, reason, evidence = outcome.judgement
         mistake = self._likely_mistake(text, outcome) if kind == WRONG else None
         wrong = outcome.wrong_entries
         sentences = [
             _OPENINGS[kind],
             mistake and (mistake.hint if hint else mistake.explanation),
-            _naming(outcome),
+            "" if isinstance(self.shape, RootList) else _naming(outcome),
             reason,
         ]
         if not hint and kind in (WRONG, IMPRECISE, ROUNDED):
@@ -223,6 +215,9 @@ def _true_value(shape: Shape) -> str:
     true = shape.listed()
     if not true or len(true) > 10 or isinstance(shape, MatrixValue):
         return ""
+    if roots := [x for x in true if isinstance(x, sympy.Expr) and x.has(sympy.CRootOf)]:
+        near = sure_decimal(roots[0]) if len(true) == 1 and roots[0].is_number else None
+        return "" if near is None else f"The answer is about {inline(near)}."
     written = lay.joined(map(spell, true))
     return f"The exact answer is {shortened(inline(written if len(true) == 1 else lay.Fence(written)), 200)}."
 

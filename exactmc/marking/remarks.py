@@ -14,7 +14,7 @@ _OPENING = re.compile(r"^(?:(?:it|the (?:answer|mean|value)) is|it['’]s|after)
 _CLOSING = re.compile(
     r"(?:\s+(?:dollars?|pounds?|euros?|on average)|\s*[£€]|(?:\s+per\s+|(?<=bits|nats)/)[a-z]{3,})+$", re.IGNORECASE
 )
-_BARE_EXPONENT = re.compile(r"(?<![A-Za-z])e\^(-\s*(?:[\d.]+|\([^()]*\)|[^\W\d])\s*t|[\d.]+t)\b")
+_BARE_EXPONENT = re.compile(r"(?<![A-Za-z])e\^(-\s*(?:[\d.]+|\([^()]*\)|[^\W\dt])\s*t|[\d.]+t)\b")
 _NAME = r"\\?[^\W\d]\w*"
 _CONDITION = re.compile(
     rf"(?:(?P<floor>\d{{1,3}})\s*(?P<above><=|<)\s*)?(?P<name>{_NAME})\s*"
@@ -45,7 +45,7 @@ def without_reason(text: str) -> str:
 
 def bare_value(text: str) -> str:
     """One value without the words and the currency around it."""
-    return _CLOSING.sub("", _OPENING.sub("", without_reason(text)))
+    return _CLOSING.sub("", _OPENING.sub("", without_reason(text).replace("per cent", "percent")))
 
 
 def with_exponents_closed(text: str) -> str:

@@ -165,7 +165,7 @@ def cover_time(
     """
     first = chain.states.index_if_given(start)
     name = C if first is None else namer(chain, C)(first)
-    subject = say("the cover time{}", origin(chain, first))
+    subject = say("the cover time{}", " from the worst start" if first is None else origin(chain, first))
     if len(chain) == 1:
         only = calculation(say("The only state is visited at time 0, so {}.", stated(Quantity(name, ZERO))))
         return Answer(chain, SingleValue(name, ZERO), subject, lambda: [only])

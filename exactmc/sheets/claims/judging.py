@@ -15,7 +15,7 @@ from exactmc.derivation import layout as lay
 from exactmc.derivation.spell import decimal, spell
 from exactmc.errors import InputError, blaming, quoted, shortened
 from exactmc.labels import Labels
-from exactmc.marking.judge import Judge
+from exactmc.marking.examiner import Examiner
 from exactmc.marking.mistakes import with_entries
 from exactmc.marking.splitting import as_text
 from exactmc.marking.verdict import EXACT, UNDECIDED, WRONG, Verdict
@@ -93,8 +93,8 @@ def _judged_value(item: Task | Claim, typed: Any, terms: Terms, index: str | Non
         if not limits:
             raise InputError("only numbers, vectors and matrices have limits")
         shape = NoValue(lay.Function("limit")) if None in limits else with_entries(shape, limits)
-    mistakes = item.answer.mistakes if isinstance(item, Task) and not index else tuple
-    verdict = Judge(shape, scope, mistakes).verdict(typed, hint)
+    examiner = item.answer.examiner(scope) if isinstance(item, Task) and not index else Examiner(shape, scope)
+    verdict = examiner.verdict(typed, hint)
     printed = shortened(" ".join(text.split()), 200)
     if verdict == WRONG and isinstance(shape, SingleValue) and terms.mentioned(text):
         with suppress(InputError):
