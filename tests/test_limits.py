@@ -9,7 +9,7 @@ from importlib import import_module
 import pytest
 import yaml
 from support.samples import ROOT
-from support.tools import refusal, values
+from support.tools import output_of, refusal, values
 
 import exactmc as mc
 from exactmc.sheets import yaml_reader
@@ -76,6 +76,12 @@ PAST = {
 def test_past_a_limit(name):
     sheet, cause = PAST[name]
     assert cause in refusal("solve", "-", stdin=sheet)
+
+
+def test_odd_input_that_has_a_value():
+    assert values("n-step", "[1-p p; 1 0]", "--steps=1", "--at=p=0+١/٢", f"--assume=p < {'9' * 5000}")[0][0][0] == "1/2"
+    assert values("transition-function", "[0 1; 2 0]", "--rates", "--time=1e5000")
+    assert "Let x be" in output_of("solve", "-", stdin=COIN + r"text: Let $x\,$ be")
 
 
 def test_files_that_include_each_other(tmp_path):

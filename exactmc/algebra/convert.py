@@ -161,8 +161,11 @@ def plain(value: Scalar | sympy.Basic) -> str:
     if isinstance(value, fmpq):
         return str(value)
     expression = to_sympy(value) if isinstance(value, RationalFunction) else value
+    # SymPy orders terms by their decimal values, and those of exp(10^5000) take minutes.
+    powers = expression.atoms(sympy.exp) if isinstance(expression, sympy.Basic) else ()
+    is_slow = any(abs(x.p) > 10**100 for power in powers for x in power.atoms(sympy.Rational))
     try:
-        return str(_PlainPrinter().doprint(expression))
+        return str(_PlainPrinter({"order": "none"} if is_slow else {}).doprint(expression))
     except ValueError:
         # SymPy orders powers by the `str` of their bases, which fails for a number of more than 4,300 digits.
         return str(_PlainPrinter({"order": "none"}).doprint(expression))

@@ -119,7 +119,7 @@ class Assumptions:
     def statements(self) -> list[Statement]:
         equations = [Statement(parameter(name), "=", value) for name, value in self.definitions.items()]
         return equations + [
-            Statement(side, sign, 0 * ONE, str(Inequality(side, sign).to_sympy())) for side, sign in self.stated
+            Statement(side, sign, 0 * ONE, plain(Inequality(side, sign).to_sympy())) for side, sign in self.stated
         ]
 
     @cached_property

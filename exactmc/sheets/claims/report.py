@@ -15,6 +15,7 @@ from exactmc.render.document import Document
 from exactmc.render.problem_text import text_blocks
 from exactmc.render.text import inline
 from exactmc.sheets.claims.judging import Outcome, applies, judged
+from exactmc.sheets.files import display_name
 from exactmc.sheets.loops import described
 from exactmc.sheets.sheet import Claim, Sheet, Task
 
@@ -219,5 +220,5 @@ class Report:
 def check_sheets(sheets: Sequence[Sheet], hint: bool = False, errata_only: bool = False) -> Report:
     report = Report([(sheet, claims_in(sheet, hint)) for sheet in sheets], hint, errata_only)
     if not report.claims:
-        raise InputError("no question has an answer: or a claim: to check", at=Place(str(sheets[0].inputs[0])))
+        raise InputError("no question has an answer: or a claim: to check", at=Place(display_name(sheets[0].inputs[0])))
     return report

@@ -96,6 +96,8 @@ class Terms:
         return self._names | self.scope().names, ordered
 
     def formula(self, text: str) -> Any:
+        if isinstance(text, list | Mapping):
+            raise InputError("one formula is needed here; name a vector, a matrix or a question under let", at=text)
         return self.evaluated(read_formula(str(text), *self._reading(text)))
 
     def relations(self, text: str) -> tuple[Relation, ...]:
