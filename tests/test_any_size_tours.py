@@ -26,4 +26,8 @@ def test_the_formula_gives_each_size(family, ask, arguments):
 
 def test_the_slides_formula_is_refuted_for_a_general_size():
     answer = mc.cover_time(mc.families.complete_graph("n"))
-    assert [answer.check(text) for text in ("(n-1) harmonic(n-1)", "(n-1) harmonic(n)")] == ["exact", "wrong"]
+    assert [answer.check(text) for text in ("(n-1) harmonic(n-1)", "(n-1)H_{n-1}", "(n-1)H_n")] == [
+        "exact",
+        "exact",
+        "wrong",
+    ]

@@ -229,8 +229,8 @@ zero eigenvalue:
   - 1/3
   - 1/2 for n ≥ 1, 0 for n = 0
   - 1 if n = 0, 1/3 otherwise
-  undecided:
   - 1/2
+  undecided:
   - 1/2 for n ≥ 1
 no limit:
   exact:

@@ -58,6 +58,10 @@ class Scope:
 
     def formula(self, text: str) -> sympy.Expr:
         known = self.names | {"pi", *(symbol.name for symbol in self.meanings)}
+        if "H" not in self.names:
+            text = re.sub(
+                r"(?<![A-Za-z])H(?:_?(?=[({])|_(\w+))", lambda m: f" harmonic{f'({m[1]})' if m[1] else ''}", text
+            )
         text = re.sub(r"\[\s*(\w+)\s*=\s*(\d+)\s*\]", r"(KroneckerDelta(\1, \2))", text)
         typed = read_formula(re.sub(r"(?<=\d),(?=\d)(?![^(]*\))|(?<=\b0),(?=\d)", ".", text), known)
         if strange := sorted(symbol.name for symbol in typed.free_symbols if symbol.name not in known):

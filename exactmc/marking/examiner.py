@@ -15,7 +15,7 @@ from exactmc.marking.cases import judge_cases
 from exactmc.marking.entries import Scope, starting_at
 from exactmc.marking.judge import Judge
 from exactmc.marking.tables import as_rows
-from exactmc.marking.verdict import EXACT, UNDECIDED, WRONG, Verdict
+from exactmc.marking.verdict import EXACT, WRONG, Verdict
 from exactmc.shapes.annotated import Information
 from exactmc.shapes.base import Shape
 from exactmc.shapes.numbers import MatrixValue, NoValue, SingleValue, VectorValue, entry_to_sympy
@@ -77,7 +77,7 @@ class Examiner(Judge):
             return None
         if self.time_0_is_moot:
             return Verdict(EXACT, f"Right. This time is never 0, so only {index} ≥ 1 counts.")
-        return Verdict(UNDECIDED, f"A person should look at this. It is right for {index} ≥ 1, but not at {index} = 0.")
+        return Verdict(WRONG, f"Not right at {index} = 0, though it is right for {index} ≥ 1.")
 
     def _information(self, text: str, shape: Information, scope: Scope, hint: bool) -> Verdict:
         """A named unit sets the base, and a plain log is taken to that base unless only ln makes it right."""
