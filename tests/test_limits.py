@@ -165,6 +165,10 @@ def test_a_questions_own_loop_must_say_how_it_reaches_the_model():
     sheet = "transitions: [[1 - p, p], [0, 1]]\nquestions: [{ask: hitting-time, start: 0, to: 1, for: {p: [1/4]}%s}]"
     assert "does not reach the model" in refusal("solve", "-", stdin=sheet % "")
     assert values("solve", "-", stdin=sheet % ", at: {p: p}") == ["4"]
+    claim = entry("p") + "\nquestions: [{claim: x > 0, let: {x: {ask: return-time, state: 0}}, for: {p: [1/4]}}]"
+    sized = "family: cycle-graph\nwith: {size: n}\nquestions: [{ask: stationary, for: {n: 3..4}}]"
+    assert "does not reach the model" in refusal("check", "-", stdin=claim)
+    assert "does not reach the model" in refusal("solve", "-", stdin=sized)
 
 
 def marked(folder, sheet, responses):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import combinations, product
 from typing import Any, TypeAlias
@@ -56,6 +56,20 @@ def split_at_model(loops: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, 
     items = list(loops.items())
     cut = next((k for k, (_, values) in enumerate(items) if _ABOUT_THE_MODEL.fullmatch(str(values))), len(items))
     return dict(items[:cut]), dict(items[cut:])
+
+
+@contextmanager
+def explaining_inner_loops(questions: object, family_arguments: object) -> Iterator[None]:
+    """Where a family is refused an argument that only a question's `for` gives values, say so."""
+    try:
+        yield
+    except InputError as error:
+        entries = questions if isinstance(questions, list) else [questions]
+        loops = [entry["for"] for entry in entries if isinstance(entry, Mapping) and "for" in entry]
+        given = list(family_arguments.values()) if isinstance(family_arguments, Mapping) else []
+        if any(name in given for loop in loops if isinstance(loop, Mapping) for name in loop):
+            error.cause += "; a question's own for: does not reach the model, so move it up to the problem"
+        raise
 
 
 def cases(loops: Mapping[str, Any], outer: Bindings, model: object = None) -> Iterator[Bindings]:

@@ -20,7 +20,16 @@ from exactmc.questions import catalogue
 from exactmc.questions.frame import Question
 from exactmc.shapes.numbers import entry_to_sympy
 from exactmc.sheets.claims.terms import Term, Terms
-from exactmc.sheets.loops import MAX_CASES, Bindings, cases, described, read_loops, split_at_model, substituted
+from exactmc.sheets.loops import (
+    MAX_CASES,
+    Bindings,
+    cases,
+    described,
+    explaining_inner_loops,
+    read_loops,
+    split_at_model,
+    substituted,
+)
 from exactmc.sheets.model_keys import (
     DEFINING_KEYS,
     MARKING_KEYS,
@@ -150,7 +159,8 @@ class _SheetReader:
                 needed = (
                     _defines_a_model(model_keys) or "questions" not in keys or any(key in keys for key in MODEL_KEYS)
                 )
-                model = self._model(model_keys, bindings) if needed else None
+                with explaining_inner_loops(keys.get("questions"), model_keys.get("with")):
+                    model = self._model(model_keys, bindings) if needed else None
                 listed = keys.get("questions") or _overview(model)
                 items: list[Task | Claim] = []
                 for k, entry in enumerate(listed if isinstance(listed, list) else [listed], 1):
@@ -227,8 +237,8 @@ class _SheetReader:
             raise InputError(f"{stray[0]} goes with a model of the question's own", at=keys[stray[0]])
         asked = {key: substituted(x, bindings) for key, x in keys.items() if key in question.arguments or key == "at"}
         take = substituted(keys.get("take"), bindings)
-        if (key := (model, question.name, repr(asked), repr(take))) not in self._named_answers:
-            self._named_answers[key] = Term.of(Task("", question, model, asked, given).answer, take)
+        if (key := (model, question.name, repr(asked), repr(take), *bindings)) not in self._named_answers:
+            self._named_answers[key] = Term.of(Task("", question, model, asked, given, bindings=bindings).answer, take)
         return self._named_answers[key]
 
 
