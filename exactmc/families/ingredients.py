@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import sympy
 
+from exactmc.algebra.convert import plain
 from exactmc.algebra.scalars import ONE, ZERO, Rational, Scalar
 from exactmc.algebra.sparse import Row
 from exactmc.errors import InputError, blaming, quoted, unknown
@@ -15,7 +16,7 @@ from exactmc.models.assumptions import Assumptions, Statement
 from exactmc.models.chain import MarkovChain, as_given
 from exactmc.models.laws import Table, read_laws
 from exactmc.models.walk import RandomWalk
-from exactmc.notation.entries import EntryReader, read_choice
+from exactmc.notation.entries import EntryReader, read_choice, read_flag
 from exactmc.questions.frame import arguments_of
 
 _MATRIX_KEYS = ("transitions", "states", "initial", "assume", "orientation")
@@ -74,7 +75,7 @@ class Ingredients:
         self._statements += assumptions.statements()
         self._symbols |= assumptions.symbols
         for fact in assumptions.taken:
-            self.require(fact.side, sign, str(fact._replace(relation=sign).to_sympy()))
+            self.require(fact.side, sign, plain(fact._replace(relation=sign).to_sympy()))
 
     def made(
         self, rows: Iterable[Row], states: Iterable[Hashable], initial: object, usual: Row | None = None
@@ -96,7 +97,7 @@ def _nested(given: Mapping[Any, Any], assume: object) -> Any:
     keys = {read_choice(key, allowed, "key"): value for key, value in given.items()}
     keys["assume"] = [keys.get("assume"), assume]
     if "edges" in keys:
-        keys["directed"] = read_choice(keys.get("directed", False), ("true", "false"), "directed") == "true"
+        keys["directed"] = read_flag(keys.get("directed", False), "directed")
         return RandomWalk(**keys)
     if "family" not in keys:
         return MarkovChain(**keys)
@@ -111,5 +112,5 @@ def _nested(given: Mapping[Any, Any], assume: object) -> Any:
         raise InputError(f"the family {name} needs {missing[0]}")
     for key in keys:
         if arguments[key].is_flag:
-            keys[key] = read_choice(keys[key], ("true", "false"), key) == "true"
+            keys[key] = read_flag(keys[key], key)
     return catalogue()[name](**{arguments[key].name: value for key, value in keys.items()})

@@ -105,3 +105,10 @@ def read_choice(value: object, choices: Iterable[str], what: str) -> str:
     if spelled not in listed:
         raise unknown(what, value, listed)
     return spelled
+
+
+def read_flag(value: object, what: str) -> bool:
+    spelled = str(value).strip().lower()
+    if spelled not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise InputError(f"{what} must be true or false, not {quoted(value)}", at=value)
+    return spelled in ("true", "yes", "on", "1")

@@ -18,7 +18,7 @@ from exactmc.derivation.spell import spell
 from exactmc.derivation.steps import Part, Result, Step, calculation, note
 from exactmc.errors import InputError, quoted, unknown
 from exactmc.models.base import Model
-from exactmc.notation.entries import read_choice
+from exactmc.notation.entries import read_choice, read_flag
 from exactmc.notation.spelling import standard_name
 from exactmc.questions import catalogue
 from exactmc.questions.frame import question
@@ -91,7 +91,7 @@ def _inner_answer(model: Model, of: object, arguments: object) -> Answer:
     named = {}
     for key, value in _read_arguments(arguments).items():
         argument = asked.arguments[read_choice(key, asked.arguments, f"argument of {asked.name}")]
-        is_set = argument.is_flag and read_choice(value, ("true", "yes", "false", "no"), "flag") in ("true", "yes")
+        is_set = argument.is_flag and read_flag(value, argument.name)
         named[argument.name] = is_set if argument.is_flag else value
     for key, argument in asked.arguments.items():
         if argument.required and argument.name not in named:

@@ -13,10 +13,11 @@ from exactmc.models.continuous import ContinuousChain
 from exactmc.models.finite import FiniteChain
 from exactmc.models.hidden import HiddenMarkovModel
 from exactmc.models.walk import RandomWalk
+from exactmc.notation.entries import read_flag
 from exactmc.questions.frame import Argument, arguments_of
 from exactmc.sheets.decoding import decode
 from exactmc.sheets.files import display_name, read_bytes
-from exactmc.sheets.placed import PlacedMapping, keyed, read_flag, read_words, standard_key
+from exactmc.sheets.placed import PlacedMapping, keyed, read_words, standard_key
 from exactmc.sheets.tables.graph_lists import GraphEdges
 from exactmc.sheets.tables.layouts import transitions_in_text, transitions_in_workbook, typed_transitions
 from exactmc.sheets.tables.workbooks import is_workbook

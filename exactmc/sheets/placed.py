@@ -49,13 +49,6 @@ def keyed(given: object, allowed: Collection[str], what: str) -> dict[str, Any]:
     return {key: value for key, value in found.items() if value != ""}
 
 
-def read_flag(value: object, what: str) -> bool:
-    spelled = str(value).strip().lower()
-    if spelled not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
-        raise InputError(f"{what} must be true or false, not {quoted(value)}", at=value)
-    return spelled in ("true", "yes", "on", "1")
-
-
 def read_words(value: object, what: str) -> str:
     if not isinstance(value, str):
         raise InputError(f"{what} must be text; put it in quotes", at=value)

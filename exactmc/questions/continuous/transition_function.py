@@ -201,7 +201,7 @@ def transition_function(
     >>> transition_function(ContinuousChain([[-1, 1], [2, -2]]), "t", start=0, to=0).value
     2/3 + exp(-3*t)/3
     """
-    source, column = (None if label is None else chain.states.index(label) for label in (start, to))
+    source, column = (chain.states.index_if_given(label) for label in (start, to))
     sources, names = range(len(chain)) if source is None else [source], chain.states.names
     flow = Flow(chain, [{i: ONE} for i in sources], [names[i] for i in sources], column, _read_time(chain, time))
     subject = say(
@@ -216,7 +216,7 @@ def transition_function(
 
 @variant_of("distribution")
 def distribution(chain: ContinuousChain, steps: object, start: object = None, state: object = None) -> Answer:
-    column = None if state is None else chain.states.index(state)
+    column = chain.states.index_if_given(state)
     flow = Flow(chain, [chain.need_start(start)], (), column, _read_time(chain, steps))
     what = "the distribution" if column is None else say("the probability of {}", Word(chain.states.names[column]))
     return flow.answer(say("{} at time {}", what, flow.when), as_matrix=False)

@@ -59,7 +59,7 @@ class Circuit:
         need_undirected(walk, "an electrical network")
         if (between is None) == (injections is None):
             raise InputError("give either between, for a unit current, or injections")
-        fixed = None if ground is None else walk.states.index(ground)
+        fixed = walk.states.index_if_given(ground)
         if between is not None:
             source, sink = read_pair(walk, between)
             entering = Vector({source: ONE}) + {sink: -ONE}

@@ -9,10 +9,9 @@ from typing import TypeAlias
 from exactmc.algebra.scalars import Rational
 from exactmc.errors import InputError, TooLarge, blaming, quoted
 from exactmc.marking.verdict import EXACT, UNDECIDED, UNREADABLE, Verdict
-from exactmc.notation.entries import EntryReader
+from exactmc.notation.entries import EntryReader, read_flag
 from exactmc.sheets.classroom.follow_through import MATRIX_QUESTIONS, asks_for_the_matrix, solved_for_own_matrix
 from exactmc.sheets.classroom.results import Mark, MarkedStudent, Submission
-from exactmc.sheets.placed import read_flag
 from exactmc.sheets.sheet import Sheet, Task
 
 Progress: TypeAlias = Callable[[int, int], None]
