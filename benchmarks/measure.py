@@ -10,6 +10,7 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 import sympy
+from flint import fmpq
 from sympy.core.cache import clear_cache
 
 from benchmarks.workloads import Job
@@ -35,14 +36,14 @@ class Measurement(NamedTuple):
 def _residue(value: Any, job: Job) -> int:
     """The value at fixed parameters and n = 9, modulo the prime."""
     if isinstance(value, str):
-        value = read_formula(value) if job.symbols else Fraction(value)
+        value = read_formula(value) if job.symbols else fmpq(value)
     if not hasattr(value, "denominator"):
         point = {symbol: sympy.Rational(1, 17 + 2 * k) for k, symbol in enumerate(job.symbols)}
         value = value.xreplace(point | {sympy.Symbol("n"): sympy.Integer(9)})
     if not hasattr(value, "denominator"):
         # Surds and cosines cancel here, so enough digits give back the fraction.
         value = Fraction(str(sympy.re(value.evalf(200)))).limit_denominator(10**80)
-    return int(value.numerator) * pow(int(value.denominator), -1, PRIME) % PRIME
+    return int(value.numerator % PRIME) * pow(int(value.denominator % PRIME), -1, PRIME) % PRIME
 
 
 def _work(solver: str, job: Job, pipe: Connection) -> None:

@@ -23,7 +23,7 @@ def _solver(job: Job, left: DomainMatrix, right: DomainMatrix) -> Any:
 
 def stationary(job: Job) -> Any:
     states = list(job.chain)
-    left = _matrix(job, lambda i, j: job.chain[j].get(i, 0) - (i == j) if i else 1, states, len(states))
+    left = _matrix(job, lambda i, j: job.chain[j].get(i, 0) - int(i == j) if i else 1, states, len(states))
     return _solver(job, left, _matrix(job, lambda i, j: int(i == 0), states, 1))
 
 

@@ -54,6 +54,8 @@ class RationalFunction:
     def __add__(self, other: Operand) -> Scalar:
         if not isinstance(other, _OPERANDS):
             return NotImplemented
+        if not other:
+            return self
         a, b, c, d = self._aligned(other)
         if b == d:
             return quotient(a + c, b)
@@ -66,6 +68,8 @@ class RationalFunction:
     def __mul__(self, other: Operand) -> Scalar:
         if not isinstance(other, _OPERANDS):
             return NotImplemented
+        if other == ONE:
+            return self
         a, b, c, d = self._aligned(other)
         if b.is_one() and d.is_one():
             return _from_lowest_terms(times(a, c), b)

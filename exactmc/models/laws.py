@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import chain
-from operator import itemgetter, methodcaller
+from operator import attrgetter, methodcaller
 from typing import Any, NamedTuple
 
 from exactmc.algebra.convert import plain
 from exactmc.algebra.scalars import ONE, ZERO, Rational, RationalFunction, Scalar, total
-from exactmc.algebra.sparse import Matrix, Vector, share_one_ring
+from exactmc.algebra.sparse import Matrix, Vector, share_one_ring, without_zeros
 from exactmc.errors import InputError, blaming, place_of, quoted, shortened
 from exactmc.labels import Labels
 from exactmc.models.assumptions import Assumptions, read_statements
@@ -106,16 +106,21 @@ def _plain_laws(table: Table) -> list[Vector] | None:
     given = [row.entries for row in table.rows]
     flat: Any = list(chain.from_iterable(entries.values() for entries in given))
     kinds = set(map(type, flat))
-    if kinds <= {Fraction, int}:
+    if kinds == {Fraction}:
+        # Its slots are read five times as fast as its method is called.
+        flat = map(attrgetter("_numerator", "_denominator"), flat)
+    elif kinds <= {Fraction, int}:
         flat = map(methodcaller("as_integer_ratio"), flat)
     elif not all(issubclass(kind, str) for kind in kinds):
         return None
     numbers = _Probabilities()
     values = map(numbers.__getitem__, flat)
     try:
-        rows = [Vector(filter(itemgetter(1), zip(entries, values))) for entries in given]
+        rows = [Vector(zip(entries, values)) for entries in given]
     except (KeyError, InputError):
         return None
+    if not all(numbers.values()):
+        rows = list(map(without_zeros, rows))
     return rows if not table.are_rates and all(sum(row.values(), ZERO) == ONE for row in rows) else None
 
 

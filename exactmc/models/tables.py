@@ -130,16 +130,17 @@ def line_up_rows(rows: list[Any] | Mapping[Any, Any], down: Labels, across: Labe
         rows = [by_position[i] for i in range(len(down))]
     if len(rows) != len(down):
         raise InputError(f"{what} has {len(rows)} rows, but there are {len(down)} {down.kind}s", at=rows[-1])
+    if set(map(type, rows)) == {dict} and across == list(range(len(across))):
+        keys = list(chain.from_iterable(rows))
+        if set(map(type, keys)) == {int} and min(keys) >= 0 and max(keys) < len(across):
+            return list(map(RawRow, rows, rows))  # the keys are the positions already
     positions = {label: j for j, label in enumerate(across)}
 
     def lined_up(name: str, row: Any) -> RawRow:
         if isinstance(row, dict) and row.keys() <= positions.keys():
-            return RawRow(row if in_place else {positions[label]: entry for label, entry in row.items()}, row)
+            return RawRow({positions[label]: entry for label, entry in row.items()}, row)
         return line_up(row, across, f"row {quoted(name)} of {what}")
 
-    # Rows whose keys are their positions already need no copy.
-    keys = chain.from_iterable(row for row in rows if isinstance(row, dict))
-    in_place = across == list(range(len(across))) and set(map(type, keys)) == {int}
     return list(map(lined_up, down.names, rows))
 
 
