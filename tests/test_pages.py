@@ -197,3 +197,8 @@ def test_without_tex_the_latex_is_kept_and_nothing_is_replaced(tmp_path, monkeyp
         (tmp_path / name).write_text("mine")
     assert re.search("install TeX Live.*kept in .*d-1.tex", refusal("solve", DRUNKARD, "-o", tmp_path / "d.pdf"))
     assert [(tmp_path / name).read_text()[:4] for name in ("d.pdf", "d.tex", "d-1.tex")] == ["mine", "mine", r"\doc"]
+
+
+def test_our_letters_give_way_to_states_of_the_same_name():
+    chain = mc.MarkovChain("[1 0 0; 1/3 1/3 1/3; 0 0 1]", "A B C")
+    assert "Let U(i, V) be the probability of ending in the closed class V" in mc.absorption_probabilities(chain).text()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any, TypeAlias, TypeVar
 
@@ -180,7 +180,7 @@ def _needs_dot(left: Layout, right: Layout) -> bool:
     while isinstance(right, Scripts):
         right = right.base
     words = any(isinstance(side, Variable) and len(side.name) > 1 for side in (left, right))
-    return words or isinstance(right, Digits | Fraction) or DOTS in (left, right)
+    return words or isinstance(right, Digits | Fraction) or DOTS in (left, right) or left == Digits("1")
 
 
 def raised(base: Layout, exponent: Layout) -> Layout:
@@ -197,6 +197,15 @@ def split_before(layout: Layout, signs: frozenset[Sign]) -> list[Layout]:
             pieces.append([])
         pieces[-1].append(item)
     return [run(*piece) for piece in pieces]
+
+
+def names_within(node: Any) -> Iterator[Letter | Word]:
+    """Each letter of ours and each label, in layouts or anything made of them by tuples and dataclasses."""
+    if isinstance(node, Letter | Word):
+        yield node
+    elif isinstance(node, tuple) or is_dataclass(node):
+        for part in node if isinstance(node, tuple) else (getattr(node, field.name) for field in fields(node)):
+            yield from names_within(part)
 
 
 def rewritten(node: Any, change: Callable[[Letter], Layout]) -> Any:

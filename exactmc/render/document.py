@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from exactmc.derivation import layout as lay
 from exactmc.derivation.blocks import Block, Prose
-from exactmc.derivation.layout import Layout, Letter, Scripts, Variable
+from exactmc.derivation.layout import Letter, Scripts, Variable, Word
 
 _SPARE_LETTERS = ("νρσφψωξηζκ", "uvwyzsglbe", "UVWMGHKLZ")
+# Questions and answers are typed in these letters, so a state's name does not displace them.
+_KEPT_BESIDE_STATES = {*"PQRNIXYEnt", "Pr"}
 
 
 @dataclass(frozen=True)
@@ -20,25 +22,21 @@ class Document:
 def with_letters(
     blocks: Iterable[Block], parameters: Iterable[str], chosen: Mapping[str, str] | None = None
 ) -> tuple[Block, ...]:
-    """The blocks with our letters renamed as `chosen`, and moved aside where a parameter or a choice has taken one."""
+    """The blocks with our letters renamed as `chosen`, and moved aside where a parameter, state or choice has one."""
     listed, renamed = tuple(blocks), dict(chosen or {})
+    names = list(dict.fromkeys(lay.names_within(listed)))
+    used = [name.name for name in names if isinstance(name, Letter)]
     bases = (layout.base if isinstance(layout, Scripts) else layout for layout in map(lay.variable, parameters))
     taken = {base.name for base in bases if isinstance(base, Variable)} | set(renamed.values())
-    if not taken:
-        return listed
-    used: dict[str, None] = {}
-
-    def record(letter: Letter) -> Layout:
-        used[letter.name] = None
-        return letter
-
-    lay.rewritten(listed, record)
+    taken |= {name.text for name in names if isinstance(name, Word)} - _KEPT_BESIDE_STATES
     for name in used:
         if name in taken and name not in renamed:
             kind = 0 if not name.isascii() else 2 if name.isupper() else 1
             spare = (letter for letter in _SPARE_LETTERS[kind] + "".join(_SPARE_LETTERS) if letter not in used)
             renamed[name] = next((letter for letter in spare if letter not in taken), name)
             taken.add(renamed[name])
+    if not renamed:
+        return listed
     result: tuple[Block, ...] = lay.rewritten(listed, lambda letter: Letter(renamed.get(letter.name, letter.name)))
     return result
 

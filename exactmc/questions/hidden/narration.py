@@ -11,7 +11,7 @@ from exactmc.derivation.best_paths import Carried
 from exactmc.derivation.blocks import Edge, Text, say
 from exactmc.derivation.formula import Quantity, Relation, RowQuantity, add, equal, multiply, over, stated
 from exactmc.derivation.layout import Digits, Layout, Letter, Scripts, Word
-from exactmc.derivation.steps import Part, calculation, first_few, note, tabulated
+from exactmc.derivation.steps import Lemma, Part, calculation, first_few, note, tabulated
 from exactmc.derivation.trellis import MOST_STATES_DRAWN, Stage, TrellisPicture
 from exactmc.questions.hidden.observations import Observations, entrywise, normalised
 from exactmc.questions.narration import generic, graph_of
@@ -124,8 +124,21 @@ class Narrator:
             Letter("β"),
         )
 
+    def _citable(self, letter: str, parts: Iterator[Part], times: int) -> Iterator[Part]:
+        """A short table is worked out once on a page, and cited afterwards."""
+        if times > MOST_TIMES_SHOWN or len(self.seen.model) > MOST_STATES_DRAWN:
+            return parts
+        return iter([Lemma(tuple(parts), say("we know these weights {}", self.symbol(letter)))])
+
     def forward(self, rows: Sequence[Row]) -> Iterator[Part]:
         """The first rows of the forward table."""
+        return self._citable("α", self._forward(rows), len(rows))
+
+    def backward(self, rows: Sequence[Row]) -> Iterator[Part]:
+        """The last rows of the backward table, from the last one back."""
+        return self._citable("β", self._backward(rows), len(rows))
+
+    def _forward(self, rows: Sequence[Row]) -> Iterator[Part]:
         columns = self.seen.model.transitions.transpose().rows
         yield from self.prior()
         steps = (self._forward_step(k, rows[k - 1], rows[k], columns) for k in range(1, len(rows)))
@@ -134,8 +147,7 @@ class Narrator:
             edges = [[Edge(i, j) for i in rows[k - 1] for j in self.seen.step(k)[i]] for k in range(1, len(rows))]
             yield from self.picture("α", rows, edges)
 
-    def backward(self, rows: Sequence[Row]) -> Iterator[Part]:
-        """The last rows of the backward table, from the last one back."""
+    def _backward(self, rows: Sequence[Row]) -> Iterator[Part]:
         last = self.seen.last
         ones = equal(*(self.cell("β", last, i, rows[0]) for i in range(len(self.seen.model))), ONE)
         yield calculation(say("No output comes after time {}, so {}.", self.time(last), ones))
