@@ -85,6 +85,6 @@ def cover_time(job: Job) -> Any:
 
 
 def cube_hitting_time(job: Job) -> Any:
-    model, question = _exact_model(job), stormpy.parse_properties(_TIME_TO_GOAL)
-    strong = stormpy.transformations.BisimulationType.STRONG
-    return lambda: _first_value(stormpy.transformations.perform_bisimulation(model, question, strong)), list
+    """stormpy lumps parametric models but not rational ones, so this is a parametric one without parameters."""
+    model, question = _parametric_model(job), stormpy.parse_properties(_TIME_TO_GOAL)
+    return lambda: _first_value(stormpy.transformations.perform_bisimulation(model, question)), list
