@@ -158,3 +158,12 @@ def test_a_result_rests_only_on_its_own_steps():
 def test_names_are_put_together_as_the_general_builders_would(names):
     for symbol in (lay.Letter("h"), lay.run(lay.Function("lim"), lay.Letter("P"))):
         assert lay.applied(symbol, *names) == lay.run(symbol, lay.Fence(lay.joined(map(lay.Word, names))))
+
+
+def test_the_cubes_rows_are_those_of_its_edges():
+    cube = mc.families.hypercube(3)
+    edges = [(f"{u:03b}", f"{v:03b}") for u in range(8) for v in range(u) if (u ^ v).bit_count() == 1]
+    plain = mc.RandomWalk(edges, states=cube.states)
+    for ask in (mc.transition_matrix, mc.stationary, mc.classes, mc.passage_times, mc.cover_time, mc.eigenvalues):
+        assert ask(cube).value == ask(plain).value and ask(cube).derivation.verify()
+    assert cube.rows[2:4] == plain.rows[2:4]

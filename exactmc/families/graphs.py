@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import chain, repeat
+from itertools import chain, product, repeat
 from typing import Annotated, Any
 
 from exactmc.algebra.scalars import ONE
@@ -13,7 +13,7 @@ from exactmc.families.rules import Rule, SizedStates, read_rule, refuse_initial
 from exactmc.labels import Labels
 from exactmc.models.any_size import AnySizeCompleteGraph, AnySizeLine, Moves
 from exactmc.models.edges import Network, check_graph_size
-from exactmc.models.hypercube import Hypercube
+from exactmc.models.hypercube import CubeEdges, Hypercube
 from exactmc.models.walk import RandomWalk
 from exactmc.notation.entries import read_count
 
@@ -29,10 +29,9 @@ def _walk(
     neighbours: Callable[[int], Iterable[int]],
     initial: object,
     assume: object,
-    kind: type[RandomWalk] = RandomWalk,
 ) -> RandomWalk:
     rows = [Vector(zip(neighbours(u), repeat(ONE))) for u in range(len(vertices))]
-    return kind.on(Network(vertices, rows, directed=False), initial, assume)
+    return RandomWalk.on(Network(vertices, rows, directed=False), initial, assume)
 
 
 def _vertices(count: int, rule: Rule) -> Labels:
@@ -148,9 +147,8 @@ def hypercube(
     digits = read_count(dimension, "the dimension", least=1)
     if digits > MAX_CUBE_DIMENSION:
         raise TooLarge(f"a hypercube may have at most {MAX_CUBE_DIMENSION} dimensions", at=dimension)
-    flips = [1 << k for k in range(digits)]
-    vertices = Labels(f"{u:0{digits}b}" for u in range(2**digits))
-    return _walk(vertices, lambda u: map(u.__xor__, flips), initial, assume, Hypercube)
+    vertices = Labels(map("".join, product("01", repeat=digits)))
+    return Hypercube.on(Network(vertices, CubeEdges(digits, ONE), directed=False), initial, assume)
 
 
 @family

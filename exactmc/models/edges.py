@@ -1,11 +1,11 @@
 """Graphs as users give them: lists of edges, text, or networkx graphs."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from exactmc.algebra.scalars import ONE, ZERO, Rational, Scalar
-from exactmc.algebra.sparse import Vector
+from exactmc.algebra.sparse import Row, Vector
 from exactmc.errors import InputError, TooLarge, blaming, quoted
 from exactmc.labels import Labels
 from exactmc.models import tables
@@ -18,7 +18,7 @@ class Network(NamedTuple):
     """Row i of `conductances` has the neighbours of vertex i. Unless it is `directed`, the rows are symmetric."""
 
     vertices: Labels
-    conductances: list[Vector]
+    conductances: Sequence[Row]
     directed: bool
 
 
