@@ -29,3 +29,4 @@ def deadline(seconds: float) -> Iterator[None]:
         with lock:
             finished.set()
         timer.cancel()
+        timer.join()
