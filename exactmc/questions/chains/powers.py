@@ -1,16 +1,15 @@
 """The law after a number of steps, or after n steps as a closed form."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, TypeAlias
 
-from exactmc.algebra import graphs
 from exactmc.algebra.closed_form import ClosedForm
 from exactmc.algebra.powers import times_power
 from exactmc.algebra.recurrences import fit, order_of
 from exactmc.algebra.scalars import ONE, ZERO, RationalFunction, fresh_name, parameter, parameters
-from exactmc.algebra.sparse import Matrix, Row, vector_times
+from exactmc.algebra.sparse import Matrix, Row
 from exactmc.algebra.spectrum import Factors, characteristic_factors
 from exactmc.answer import Answer
 from exactmc.derivation import layout as lay
@@ -22,12 +21,10 @@ from exactmc.derivation.formula import (
     Power,
     Quantity,
     Relation,
-    RowQuantity,
     TimesPower,
     add,
     equal,
     multiply,
-    row_name,
     stated,
 )
 from exactmc.derivation.layout import Digits, Layout, Letter, Scripts
@@ -37,6 +34,7 @@ from exactmc.errors import InputError, TooLarge, quoted
 from exactmc.models.chain import MarkovChain
 from exactmc.notation.entries import EntryReader, read_count
 from exactmc.questions.chains.readout import closed_form_factors, indices_of, time_layout
+from exactmc.questions.chains.rows_in_time import RowsInTime
 from exactmc.questions.frame import Start, State, question
 from exactmc.questions.narration import P, generic, graph_of, transition_quantity
 from exactmc.shapes.base import Shape
@@ -64,16 +62,10 @@ def read_time(chain: MarkovChain, steps: object) -> int | str:
 
 
 @dataclass(frozen=True)
-class Evolution:
-    """Rows that are multiplied by the transition matrix at each step.
-
-    `symbol` names them at a given time. They are rows of its powers if they have `row_names`, and otherwise one law.
-    """
+class Evolution(RowsInTime):
+    """Rows that are multiplied by the transition matrix at each step. `symbol` names them at a given time."""
 
     chain: MarkovChain
-    starts: Sequence[Row]
-    row_names: Sequence[str]
-    column: int | None
     time: int | str
 
     def symbol(self, time: Layout) -> Layout:
@@ -97,42 +89,24 @@ class Evolution:
             return times_power(self.starts, self.chain.transitions, self.time)
         return [{j: simplest(fitted.form) for j, fitted in zip(self.columns, row) if fitted.form} for row in self.table]
 
-    @cached_property
-    def reached(self) -> list[int]:
-        return sorted(graphs.search(self.chain.rows, {i for start in self.starts for i in start}))
-
     @property
-    def columns(self) -> Sequence[int]:
-        return range(len(self.chain)) if self.column is None else [self.column]
+    def multiplier(self) -> Matrix:
+        return self.chain.transitions
 
-    @cached_property
-    def factors(self) -> Factors:
-        return closed_form_factors(self.chain.transitions.select(self.reached, self.reached))
-
-    @cached_property
-    def first_rows(self) -> list[Sequence[Row]]:
-        """The rows at the times 0, 1, ..., as many as the recurrence needs."""
-        found = [self.starts]
-        for _ in range(order_of(self.factors) - 1):
-            found.append([vector_times(row, self.chain.rows) for row in found[-1]])
-        return found
+    def factors_of(self, matrix: Matrix) -> Factors:
+        return closed_form_factors(matrix)
 
     @cached_property
     def table(self) -> tuple[tuple[FittedSequence, ...], ...]:
-        cells = [(i, j) for i in range(len(self.starts)) for j in self.columns]
-        if len(cells) * order_of(self.factors) ** 3 > MAX_CLOSED_FORM_WORK:
+        count = len(self.cells)
+        if count * order_of(self.factors) ** 3 > MAX_CLOSED_FORM_WORK:
             raise TooLarge("there are too many long closed forms to hold; ask for one start and one end state")
-        terms = [[rows[i].get(j, ZERO) for i, j in cells] for rows in self.first_rows]
-        sequences = fit(self.factors, Matrix.from_lists(terms, len(cells)))
-        fitted = (
-            FittedSequence(
-                (*self.row_names[i : i + 1], self.chain.states.names[j]),
-                first,
-                ClosedForm(sequence, str(self.time), self.chain.assumptions.region),
-            )
-            for (i, j), first, sequence in zip(cells, zip(*terms), sequences)
+        terms = self.first_terms()
+        sequences = fit(self.factors, Matrix.from_lists(terms, count))
+        return self.tabulated(
+            FittedSequence(labels, first, ClosedForm(sequence, str(self.time), self.chain.assumptions.region))
+            for labels, first, sequence in zip(self.cell_labels(), zip(*terms), sequences)
         )
-        return tuple(tuple(next(fitted) for _ in self.columns) for _ in self.starts)
 
     def shape(self, as_matrix: bool) -> Shape:
         symbol, states = self.symbol(self.when), self.chain.states
@@ -145,10 +119,7 @@ class Evolution:
         return vector if self.column is None else vector.at(self.column)
 
     def _named(self, time: int, rows: Sequence[Row]) -> MatrixQuantity:
-        kind = MatrixQuantity if len(rows) > 1 else RowQuantity
-        return kind(
-            self.symbol(Digits(str(time))), Matrix(rows, len(self.chain)), self.row_names, self.chain.states.names
-        )
+        return self.quantity(self.symbol(Digits(str(time))), rows)
 
     def explain(self) -> Iterator[Part]:
         if isinstance(self.time, str):
@@ -220,7 +191,7 @@ class Evolution:
         # The first two powers of a matrix are worth checking, but not worth printing.
         obvious = bool(self.row_names) and len(self.first_rows) <= 2
         yield from first_few([self._step_by_step(self.first_rows, None)], int(not obvious), "")
-        yield Fit(self.factors, self.table, self.symbol, self._whole_name())
+        yield Fit(self.factors, self.table, self.symbol, lambda time: self.narrowed(self.symbol(time)))
         with_roots = [
             f for row in self.table for f in row if any(len(factor) > 3 for factor in f.form.sequence.factors)
         ]
@@ -228,13 +199,6 @@ class Evolution:
             [GeneratingFunction.of(lay.applied(self.symbol(self.when), *f.labels), f.form)] for f in with_roots
         )
         yield from first_few(functions, 3, "The other entries obey such recurrences too; ask for one to see its own.")
-
-    def _whole_name(self) -> Callable[[Layout], Layout]:
-        rows = [lay.Word(name) for name in self.row_names] if len(self.starts) == 1 else [lay.Sign("•")]
-        if self.column is not None:
-            labels = lay.Fence(lay.joined([*rows, lay.Word(self.chain.states.names[self.column])]))
-            return lambda time: lay.run(self.symbol(time), labels)
-        return lambda time: row_name(self.symbol(time), self.row_names if len(self.starts) == 1 else ())
 
 
 @question

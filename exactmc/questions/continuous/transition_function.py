@@ -1,23 +1,22 @@
 """The law of a continuous-time chain at a time: P(t) = exp(tQ), whose derivatives at 0 are the powers of Q."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated
 
-from exactmc.algebra import graphs
 from exactmc.algebra.exponentials import fit_derivatives
 from exactmc.algebra.recurrences import order_of
 from exactmc.algebra.region import Inequality
 from exactmc.algebra.scalars import ONE, ZERO, Rational, Scalar, fresh_name, is_rational, parameter, parameters
-from exactmc.algebra.sparse import Matrix, Row, vector_times
+from exactmc.algebra.sparse import Matrix
 from exactmc.algebra.spectrum import Factors, characteristic_factors, minimal_factors
 from exactmc.answer import Answer
 from exactmc.derivation import layout as lay
 from exactmc.derivation.blocks import Text, say
 from exactmc.derivation.exponential_steps import DerivativeFit, FittedFunction
-from exactmc.derivation.formula import MatrixQuantity, Quantity, RowQuantity, multiply, row_name, stated
+from exactmc.derivation.formula import Quantity, multiply, stated
 from exactmc.derivation.layout import Digits, Fence, Layout, Letter, Scripts, Sign, Word
 from exactmc.derivation.spectral_steps import Eigenvalues
 from exactmc.derivation.spell import spell
@@ -27,6 +26,7 @@ from exactmc.marking.verdict import Verdict
 from exactmc.models.continuous import ContinuousChain
 from exactmc.notation.entries import EntryReader
 from exactmc.questions.chains.powers import MU
+from exactmc.questions.chains.rows_in_time import RowsInTime
 from exactmc.questions.continuous.jumps import Q, generator_quantity
 from exactmc.questions.frame import Start, question, variant_of
 from exactmc.questions.narration import P, generic, graph_of, origin
@@ -61,13 +61,10 @@ class _FormulaInTime(Answer):
 
 
 @dataclass(frozen=True)
-class Flow:
-    """Rows that obey the forward equation. They are rows of P(t) if they have `row_names`, and otherwise one law."""
+class Flow(RowsInTime):
+    """Rows that obey the forward equation. Their `first_rows` are their derivatives at time 0."""
 
     chain: ContinuousChain
-    starts: Sequence[Row]
-    row_names: Sequence[str]
-    column: int | None
     time: Rational | str
 
     @property
@@ -83,41 +80,28 @@ class Flow:
         primes = lay.Run((Sign("′"),) * order) if order < 3 else Fence(Digits(str(order)))
         return Scripts(P if self.row_names else MU, time, primes if order else None)
 
-    @cached_property
-    def reached(self) -> list[int]:
-        return sorted(graphs.search(self.chain.rows, {i for start in self.starts for i in start}))
+    @property
+    def multiplier(self) -> Matrix:
+        return self.chain.generator
 
-    @cached_property
-    def factors(self) -> Factors:
-        matrix = self.chain.generator.select(self.reached, self.reached)
+    def factors_of(self, matrix: Matrix) -> Factors:
         most, kind = (MAX_STATES, "") if is_rational(matrix.entries()) else (MAX_SYMBOLIC_STATES, " with parameters")
         if matrix.height > most:
             raise TooLarge(f"the law at a time is found for at most {most} states{kind}, not {matrix.height:,}")
         return minimal_factors(matrix)
 
     @cached_property
-    def derivatives(self) -> list[Sequence[Row]]:
-        """The rows and their derivatives at time 0, as many as fix the constants."""
-        found = [self.starts]
-        while len(found) < order_of(self.factors):
-            found.append([vector_times(row, self.chain.generator.rows) for row in found[-1]])
-        return found
-
-    @cached_property
-    def table(self) -> list[list[FittedFunction]]:
-        columns = range(len(self.chain)) if self.column is None else [self.column]
-        cells = [(i, j) for i in range(len(self.starts)) for j in columns]
-        if len(cells) * order_of(self.factors) ** 3 > MAX_WORK or len(cells) > MAX_STATES**2:
+    def table(self) -> tuple[tuple[FittedFunction, ...], ...]:
+        count = len(self.cells)
+        if count * order_of(self.factors) ** 3 > MAX_WORK or count > MAX_STATES**2:
             raise TooLarge("there are too many long formulas to hold; ask for one start and one end state")
-        known = [[rows[i].get(j, ZERO) for i, j in cells] for rows in self.derivatives]
-        region, names = self.chain.assumptions.region, self.chain.states.names
-        functions = fit_derivatives(self.factors, Matrix.from_lists(known, len(cells)), self.variable, region)
+        known, region = self.first_terms(), self.chain.assumptions.region
+        functions = fit_derivatives(self.factors, Matrix.from_lists(known, count), self.variable, region)
         time = None if isinstance(self.time, str) else self.time
-        fitted = [
-            FittedFunction((*self.row_names[i : i + 1], names[j]), first, function, time)
-            for (i, j), first, function in zip(cells, zip(*known), functions)
-        ]
-        return [fitted[k : k + len(columns)] for k in range(0, len(cells), len(columns))]
+        return self.tabulated(
+            FittedFunction(labels, first, function, time)
+            for labels, first, function in zip(self.cell_labels(), zip(*known), functions)
+        )
 
     def _shape(self, as_matrix: bool) -> Shape:
         symbol, states = self.symbol(self.when), self.chain.states
@@ -141,13 +125,6 @@ class Flow:
         if isinstance(self.time, str):
             return _FormulaInTime(*parts, further=[Inequality(parameter(self.time), ">=")])
         return Answer(*parts)
-
-    def _narrowed(self, symbol: Layout) -> Layout:
-        rows = self.row_names if len(self.starts) == 1 else ()
-        if self.column is None:
-            return row_name(symbol, rows)
-        end = self.chain.states.names[self.column]
-        return lay.applied(symbol, *rows, end) if len(self.starts) == 1 else row_name(symbol, (), [end])
 
     def _introduction(self) -> Part:
         t = lay.variable(self.variable)
@@ -174,15 +151,11 @@ class Flow:
             yield note(sentence, graph_of(chain.jump_chain).listing(reached), matrix, Q)
         x = fresh_name("xyzw", [*chain.parameters, self.variable])
         yield Eigenvalues(matrix, characteristic_factors(matrix.value), self.factors, x, chain.assumptions.region)
-        kind = MatrixQuantity if len(self.starts) > 1 else RowQuantity
-        named = [
-            kind(self.symbol(Digits("0"), k), Matrix(rows, len(chain)), self.row_names, chain.states.names)
-            for k, rows in enumerate(self.derivatives)
-        ]
+        named = [self.quantity(self.symbol(Digits("0"), k), rows) for k, rows in enumerate(self.first_rows)]
         lines = [stated(after, multiply(before, generator)) for before, after in zip(named, named[1:])]
         lead = say("By the forward equation, each derivative at time 0 is the one before times {}:", Q)
         yield calculation(lead if lines else "At time 0,", stated(named[0]), *lines, working=True)
-        yield DerivativeFit(self.factors, self.table, self.symbol, self._narrowed)
+        yield DerivativeFit(self.factors, self.table, self.symbol, self.narrowed)
         if not isinstance(self.time, str):
             yield note("Now put {}.", lay.run(lay.variable(self.variable), lay.EQUALS, self.when))
 
