@@ -188,7 +188,7 @@ def test_follow_through_gives_up_on_a_slow_matrix(tmp_path, monkeypatch):
             pass
 
     monkeypatch.setattr(follow_through, "SECONDS_TO_SOLVE", 0.01)
-    monkeypatch.setattr(mc.MarkovChain, "with_transitions", never_ends)
+    monkeypatch.setattr(mc.MarkovChain, "with_matrix", never_ends)
     sheet = COIN + "partial-credit: no\nquestions: [transition-matrix, {ask: hitting-time, start: 0, to: 1}]"
     assert marked(tmp_path, sheet, "name,1,2\na,[3/4 1/4; 1 0],4") == [(0, 1)]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from typing import Any, Self
+from typing import Any
 
 import sympy
 
@@ -70,10 +70,6 @@ class MarkovChain(FiniteChain):
     @property
     def has_symbolic_steps(self) -> bool:
         return not is_rational(self.transitions.entries())
-
-    def with_transitions(self, matrix: Matrix) -> Self:
-        """The same model with another transition matrix, validated afresh."""
-        return self._rebuilt(matrix.rows, self._initial_as_given(), self.assumptions.statements())
 
     def _with(self, rows: list[RawRow], initial: Any, assume: list[Statement]) -> Any:
         return MarkovChain(rows, self.states, initial, assume)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import sympy
 
@@ -57,10 +57,6 @@ class ContinuousChain(FiniteChain):
         jumps = MarkovChain.__new__(MarkovChain)
         jumps._set(states=self.states, rows=rows, start=self.start, assumptions=self.assumptions)
         return jumps
-
-    def with_generator(self, matrix: Matrix) -> Self:
-        """The same model with another generator, validated afresh."""
-        return self._rebuilt(matrix.rows, self._initial_as_given(), self.assumptions.statements())
 
     def _steps_described(self, views: Collection[str]) -> Iterator[Block]:
         return matrix_blocks(self.states, self.generator, self.diagram, views, ("generator", "Q"))

@@ -107,6 +107,10 @@ class FiniteChain(Model):
         """The same model from another initial state or law."""
         return self._rebuilt(self.rows, initial, self.assumptions.statements())
 
+    def with_matrix(self, matrix: Matrix) -> Self:
+        """The same model with another transition matrix or generator, validated afresh."""
+        return self._rebuilt(matrix.rows, self._initial_as_given(), self.assumptions.statements())
+
     def _assuming(self, statements: list[Statement]) -> Self:
         return self._rebuilt(self.rows, self._initial_as_given(), statements)
 

@@ -42,8 +42,8 @@ def _own_model(model: MarkovChain | ContinuousChain, matrix: Matrix) -> MarkovCh
     if any(len(str(entry)) > MAX_ENTRY_CHARACTERS or degree(entry) > MAX_ENTRY_DEGREE for entry in matrix.entries()):
         raise TooLarge("its entries are too long")
     if isinstance(model, ContinuousChain):
-        return model.with_generator(matrix)
-    return model.with_transitions(Matrix([_unrounded(row) for row in matrix.rows], len(model)))
+        return model.with_matrix(matrix)
+    return model.with_matrix(Matrix([_unrounded(row) for row in matrix.rows], len(model)))
 
 
 def _unrounded(row: Row) -> Row:
