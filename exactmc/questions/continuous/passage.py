@@ -15,7 +15,6 @@ from exactmc.answer import Answer
 from exactmc.derivation import layout as lay
 from exactmc.derivation.blocks import say
 from exactmc.derivation.formula import Quantity, linear, multiply, over, stated
-from exactmc.derivation.graph_facts import Reachable, Unreachable
 from exactmc.derivation.layout import Layout, Letter
 from exactmc.derivation.steps import Part, calculation, first_few, note
 from exactmc.errors import InputError, quoted
@@ -71,23 +70,12 @@ def hitting_time(chain: ContinuousChain, to: object, start: object = None) -> An
     missing = [*reach.hopeless, *reach.doubtful]
 
     def explain() -> Iterator[Part]:
-        graph, name = graph_of(jumps), namer(jumps, K)
+        name = namer(jumps, K)
         definition = "Let {} be the mean time to reach {}, starting from {}. Then {}."
         yield calculation(
             say(definition, generic(K, "i"), reach.goal(), Letter("i"), all_equal(name, reach.targets, ZERO))
         )
-        if reach.hopeless:
-            never = say("so {}.", all_equal(name, reach.hopeless, sympy.oo))
-            yield Unreachable(graph, reach.hopeless, reach.targets, closing=never)
-        if reach.doubtful:
-            perhaps = say("so the target may be missed, and {}.", all_equal(name, reach.doubtful, sympy.oo))
-            yield Reachable(graph, reach.doubtful, reach.hopeless, reach.targets, closing=perhaps)
-        if times.costs and reach.hopeless:
-            safe = say("so the target stays within reach.")
-            yield Unreachable(graph, reach.certain, reach.hopeless, reach.targets, closing=safe)
-        if times.costs:
-            finite = say("so in a finite chain the mean time is finite.")
-            yield Reachable(graph, reach.certain, reach.targets, closing=finite)
+        yield from reach.explain_finiteness(name)
         yield from _explain_times(chain, times, K, reach.start)
 
     means: dict[int, Any] = dict.fromkeys(missing, sympy.oo) | times.values

@@ -4,7 +4,7 @@ The first-step equations have one solution only on states that can reach the bou
 which states cannot reach the target, and which cannot miss it.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Annotated, Any
@@ -144,18 +144,9 @@ class Hitting:
         lead = say("The first step counts only if the target is reached, which has probability {}, so", generic(H, "i"))
         yield from solving(self.weighted_times.equations(namer(self.chain, G), lead), last)
 
-    def explain_times(
-        self,
-        symbol: Layout = K,
-        by_inverse: bool = False,
-        known: Mapping[int, Any] | None = None,
-        after: tuple[str, ...] = (),
-    ) -> Iterator[Part]:
-        """`known` gives the times if they were found another way, and `after` further labels for their names."""
-        graph, name = graph_of(self.chain), namer(self.chain, symbol, *after)
-        general = lay.run(symbol, lay.Fence(lay.joined([Letter("i"), *map(lay.Word, after)])))
-        definition = "Let {} be the mean number of steps to reach {}, starting from {}. Then {}."
-        yield calculation(say(definition, general, self.goal(), Letter("i"), all_equal(name, self.targets, ZERO)))
+    def explain_finiteness(self, name: Callable[[int], Layout], plural: bool = False) -> Iterator[Part]:
+        """Which mean times are infinite, and that the others are finite."""
+        graph = graph_of(self.chain)
         if self.hopeless:
             closing = say("so {}.", all_equal(name, self.hopeless, sympy.oo))
             yield Unreachable(graph, self.hopeless, self.targets, closing=closing)
@@ -168,8 +159,24 @@ class Hitting:
             yield Unreachable(
                 graph, self.certain, self.hopeless, self.targets, closing=say("so the target stays within reach.")
             )
-        closing = say("so in a finite chain the mean {} finite.", "times are" if len(self.certain) > 1 else "time is")
+        closing = say("so in a finite chain the mean {} finite.", "times are" if plural else "time is")
         yield Reachable(graph, self.certain, self.targets, closing=closing)
+
+    def explain_times(
+        self,
+        symbol: Layout = K,
+        by_inverse: bool = False,
+        known: Mapping[int, Any] | None = None,
+        after: tuple[str, ...] = (),
+    ) -> Iterator[Part]:
+        """`known` gives the times if they were found another way, and `after` further labels for their names."""
+        name = namer(self.chain, symbol, *after)
+        general = lay.run(symbol, lay.Fence(lay.joined([Letter("i"), *map(lay.Word, after)])))
+        definition = "Let {} be the mean number of steps to reach {}, starting from {}. Then {}."
+        yield calculation(say(definition, general, self.goal(), Letter("i"), all_equal(name, self.targets, ZERO)))
+        yield from self.explain_finiteness(name, plural=len(self.certain) > 1)
+        if not self.times.costs:
+            return
         lead = say(
             "Counting the first step, and conditioning on where it goes, gives {} with exactly one solution:",
             _equations(self.certain),
